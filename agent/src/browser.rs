@@ -1,0 +1,82 @@
+//! What the agent can ask of the browser. The window's thread answers these requests.
+
+use std::sync::Arc;
+
+use tokio::sync::{mpsc, oneshot};
+use url::Url;
+use webmcp::{CallId, DocumentId, Origin, Outcome, PageSummary, TabId, Tool};
+
+/// Where the browser's answer goes. An error is a sentence that names the cause.
+pub type Reply<T> = oneshot::Sender<Result<T, String>>;
+
+/// The browser sets no deadlines: whoever asks gives up by dropping the receiving end.
+#[derive(Debug)]
+pub enum Request {
+    ListTabs(Reply<Vec<TabInfo>>),
+    /// The tab's frames and tools. Fails if the tab is closed or crashed, or its page did not load.
+    Inspect {
+        tab: TabId,
+        wait: Wait,
+        reply: Reply<Arc<PageSummary>>,
+    },
+    /// Runs exactly this registration, or fails without running anything if it is gone.
+    /// `outcomes` gets one outcome and closes, except that a site's form tool which reports
+    /// `AwaitingUser` sends a second when the user has acted.
+    Call {
+        call: CallId,
+        tool: Arc<Tool>,
+        /// JSON text.
+        input: String,
+        outcomes: mpsc::UnboundedSender<Outcome>,
+    },
+    /// Aborts the tool's signal. The call's `outcomes` closes with nothing more sent.
+    Cancel { tab: TabId, call: CallId },
+    /// The top document's ordinary forms as fill-only tools. An unchanged form keeps its id.
+    PlainForms {
+        tab: TabId,
+        reply: Reply<Vec<Arc<Tool>>>,
+    },
+    /// The top document's visible text.
+    ReadText { tab: TabId, reply: Reply<PageText> },
+    /// Starts a navigation. A later `Inspect` waits for the new page.
+    Navigate {
+        tab: TabId,
+        url: Url,
+        reply: Reply<()>,
+    },
+    /// Opens a tab, shows it and starts loading.
+    OpenTab { url: Url, reply: Reply<TabId> },
+    ShowTab { tab: TabId, reply: Reply<()> },
+}
+
+/// When an `Inspect` is answered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wait {
+    Now,
+    /// Once the page has loaded and its `waitForToolsUntil` promises have settled.
+    Ready,
+    /// Once it is ready and registrations have paused for a moment.
+    Quiet,
+    /// Once a tool has this name, and this origin if one is given.
+    Tool { name: String, origin: Option<Origin> },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TabInfo {
+    pub id: TabId,
+    pub url: String,
+    /// Untrusted.
+    pub title: String,
+    /// Whether this is the tab on show.
+    pub shown: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PageText {
+    /// The document that was really read, which may be newer than the one that was meant.
+    pub document: DocumentId,
+    pub origin: Origin,
+    pub url: String,
+    /// Untrusted.
+    pub text: String,
+}
