@@ -30,14 +30,20 @@ pub enum Request {
         outcomes: mpsc::UnboundedSender<Outcome>,
     },
     /// Aborts the tool's signal. The call's `outcomes` closes with nothing more sent.
-    Cancel { tab: TabId, call: CallId },
+    Cancel {
+        tab: TabId,
+        call: CallId,
+    },
     /// The top document's ordinary forms as fill-only tools. An unchanged form keeps its id.
     PlainForms {
         tab: TabId,
         reply: Reply<Vec<Arc<Tool>>>,
     },
     /// The top document's visible text.
-    ReadText { tab: TabId, reply: Reply<PageText> },
+    ReadText {
+        tab: TabId,
+        reply: Reply<PageText>,
+    },
     /// Starts a navigation. A later `Inspect` waits for the new page.
     Navigate {
         tab: TabId,
@@ -45,8 +51,14 @@ pub enum Request {
         reply: Reply<()>,
     },
     /// Opens a tab, shows it and starts loading.
-    OpenTab { url: Url, reply: Reply<TabId> },
-    ShowTab { tab: TabId, reply: Reply<()> },
+    OpenTab {
+        url: Url,
+        reply: Reply<TabId>,
+    },
+    ShowTab {
+        tab: TabId,
+        reply: Reply<()>,
+    },
 }
 
 /// When an `Inspect` is answered.
@@ -58,7 +70,10 @@ pub enum Wait {
     /// Once it is ready and registrations have paused for a moment.
     Quiet,
     /// Once a tool has this name, and this origin if one is given.
-    Tool { name: String, origin: Option<Origin> },
+    Tool {
+        name: String,
+        origin: Option<Origin>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,4 +94,33 @@ pub struct PageText {
     pub url: String,
     /// Untrusted.
     pub text: String,
+}
+
+pub(crate) const CLOSED: &str = "The browser has closed.";
+
+/// The asking end of the channel of requests.
+#[derive(Clone, Debug)]
+pub struct Browser(mpsc::UnboundedSender<Request>);
+
+impl Browser {
+    pub fn new(requests: mpsc::UnboundedSender<Request>) -> Self {
+        Self(requests)
+    }
+
+    /// Sends the request that `make` builds around a reply, and waits for the answer.
+    pub async fn ask<T>(&self, make: impl FnOnce(Reply<T>) -> Request) -> Result<T, String> {
+        let (reply, answer) = oneshot::channel();
+        self.send(make(reply));
+        answer.await.map_err(|_| CLOSED)?
+    }
+
+    pub async fn inspect(&self, tab: TabId, wait: Wait) -> Result<Arc<PageSummary>, String> {
+        self.ask(|reply| Request::Inspect { tab, wait, reply })
+            .await
+    }
+
+    /// A closed browser drops the request, which its sender sees as a closed reply.
+    pub(crate) fn send(&self, request: Request) {
+        let _ = self.0.send(request);
+    }
 }

@@ -1,3 +1,30 @@
 //! The gate, the conversation loop and the model providers. This crate knows no toolkit or engine.
+//!
+//! [`Agent::start`] runs the agent: [`Command`]s go in and [`Event`]s come out, and
+//! [`view::AgentView`] folds them into what the sidebar draws. [`Road`] makes one call with no chat.
 
 pub mod browser;
+mod environment;
+pub mod model;
+pub mod parts;
+pub mod protocol;
+mod road;
+mod service;
+pub mod store;
+pub mod suggest;
+pub mod text;
+pub mod view;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use environment::Environment;
+pub use model::ModelChoice;
+pub use protocol::{Command, Event};
+pub use road::{Approver, DirectCall, Road};
+pub use service::{Agent, Limits, Options};
+pub use tokio_util::sync::CancellationToken;
+
+/// No lock here guards an update that a panic could leave half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
