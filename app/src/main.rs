@@ -1,1 +1,16 @@
-fn main(){}
+//! The `wrybill` binary: the window, the command line and the profile.
+
+mod address;
+mod cli;
+mod platform;
+mod profile;
+mod shell;
+mod sites;
+mod tabs;
+mod window;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    cli::run()
+}

@@ -1,13 +1,23 @@
 //! WebMCP as plain data and logic. This crate knows no browser engine, toolkit or model.
+//!
+//! A [`Page`] holds one tab's frame tree, tools and calls, and makes every decision about them.
 
 mod id;
+pub mod limits;
 mod origin;
 mod outcome;
+mod page;
+mod policy;
+pub mod protocol;
+mod registry;
 mod summary;
 mod tool;
+mod tree;
 
 pub use id::{CallId, DocumentId, TabId, ToolId};
 pub use origin::{BUILT_IN_SCHEME, Origin};
 pub use outcome::{Outcome, Status};
+pub use page::{Effect, Page, PageCall};
+pub use policy::{Allowlist, Headers};
 pub use summary::{Blocked, FrameSummary, PageSummary};
 pub use tool::{Annotations, Definition, Tool, ToolKind};

@@ -22,7 +22,12 @@ impl Origin {
     pub fn of(url: &Url) -> Option<Self> {
         match url.scheme() {
             "file" => Some(Self::Tuple("file://".into())),
-            "blob" => Self::parse(url.path()),
+            // The URL standard unwraps one level of `blob:`.
+            "blob" => Self::of(
+                &Url::parse(url.path())
+                    .ok()
+                    .filter(|inner| inner.scheme() != "blob")?,
+            ),
             BUILT_IN_SCHEME => Some(Self::Tuple(format!(
                 "{BUILT_IN_SCHEME}://{}",
                 url.host_str()?.to_ascii_lowercase()
@@ -38,10 +43,7 @@ impl Origin {
 
     /// The origin of a URL given as text, unless it is no URL or opaque.
     pub fn parse(url: &str) -> Option<Self> {
-        // One level of `blob:` is all that the URL standard unwraps.
-        let url = Url::parse(url).ok()?;
-        let nested = url.scheme() == "blob" && url.path().to_ascii_lowercase().starts_with("blob:");
-        if nested { None } else { Self::of(&url) }
+        Self::of(&Url::parse(url).ok()?)
     }
 
     /// <https://w3c.github.io/webappsec-secure-contexts/#is-origin-trustworthy>

@@ -1,0 +1,156 @@
+//! Keys and input methods for egui.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use egui::output::IMEOutput;
+use egui::{Event, ImeEvent, Key};
+use gtk::gdk;
+use gtk::glib::{self, Propagation};
+use gtk::prelude::*;
+
+use super::input::Input;
+
+pub struct Keyboard {
+    input: Rc<Input>,
+    method: gtk::IMMulticontext,
+    /// A text field has the focus, so keys go to the input method first.
+    editing: Cell<bool>,
+    composing: Cell<bool>,
+}
+
+impl Keyboard {
+    /// `area` must be realised.
+    pub fn connect(area: &gtk::GLArea, input: Rc<Input>) -> Rc<Self> {
+        let method = gtk::IMMulticontext::new();
+        method.set_client_window(area.window().as_ref());
+        let keyboard = Rc::new(Self {
+            input,
+            method,
+            editing: Cell::new(false),
+            composing: Cell::new(false),
+        });
+        keyboard.method.connect_commit(glib::clone!(
+            #[weak]
+            keyboard,
+            move |_, text| keyboard.commit(text)
+        ));
+        keyboard.method.connect_preedit_changed(glib::clone!(
+            #[weak]
+            keyboard,
+            move |_| keyboard.preedit()
+        ));
+        let weak = Rc::downgrade(&keyboard);
+        // Every key stops here, or GTK would move its own focus on Tab and the arrows.
+        let on_key = move |_: &gtk::GLArea, event: &gdk::EventKey| {
+            if let Some(keyboard) = weak.upgrade() {
+                keyboard.key(event);
+            }
+            Propagation::Stop
+        };
+        area.connect_key_press_event(on_key.clone());
+        area.connect_key_release_event(on_key);
+        keyboard
+    }
+
+    /// Tells the input method whether and where text is being edited.
+    pub fn follow(&self, field: Option<IMEOutput>) {
+        let was_editing = self.editing.replace(field.is_some());
+        let Some(field) = field else {
+            if was_editing {
+                self.method.reset();
+                self.method.focus_out();
+            }
+            return;
+        };
+        if !was_editing {
+            self.method.focus_in();
+        }
+        if field.should_interrupt_composition {
+            self.method.reset();
+        }
+        let secret = field.purpose == egui::IMEPurpose::Password;
+        self.method.set_input_purpose(if secret {
+            gtk::InputPurpose::Password
+        } else {
+            gtk::InputPurpose::FreeForm
+        });
+        self.method
+            .set_cursor_location(&super::output::to_rectangle(field.cursor_rect));
+    }
+
+    fn commit(&self, text: &str) {
+        self.input.push(if self.composing.take() {
+            Event::Ime(ImeEvent::Commit(text.into()))
+        } else {
+            Event::Text(text.into())
+        });
+    }
+
+    fn preedit(&self) {
+        let (text, _, cursor) = self.method.preedit_string();
+        if self.composing.replace(!text.is_empty()) || !text.is_empty() {
+            let cursor = cursor as usize;
+            self.input.push(Event::Ime(ImeEvent::Preedit {
+                text: text.into(),
+                active_range_chars: Some(cursor..cursor),
+            }));
+        }
+    }
+
+    fn key(&self, event: &gdk::EventKey) {
+        let pressed = event.event_type() == gdk::EventType::KeyPress;
+        let modifiers = self.input.modifiers(event.state());
+        if self.editing.get() && self.method.filter_keypress(event) {
+            return;
+        }
+        let key = to_key(event);
+        match (key, modifiers.ctrl, modifiers.shift) {
+            (Some(Key::C | Key::Insert), true, false) if pressed => self.input.push(Event::Copy),
+            (Some(Key::X), true, false) if pressed => self.input.push(Event::Cut),
+            (Some(Key::V), true, _) | (Some(Key::Insert), false, true) if pressed => {
+                self.input.paste(&gdk::SELECTION_CLIPBOARD, Event::Paste);
+            }
+            (Some(key), ..) => self.input.push(Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            }),
+            (None, ..) => {}
+        }
+        // Keys typed just as a field takes the focus come before the input method is on.
+        let character = event
+            .keyval()
+            .to_unicode()
+            .filter(|character| !character.is_control());
+        if let Some(character) = character.filter(|_| pressed && !modifiers.ctrl && !modifiers.alt)
+        {
+            self.input.push(Event::Text(character.into()));
+        }
+    }
+}
+
+/// On a layout without Latin letters, a key is the one that has its place in another layout.
+pub fn to_key(event: &gdk::EventKey) -> Option<Key> {
+    named(event.keyval()).or_else(|| {
+        let keymap = gdk::Keymap::for_display(&event.window()?.display())?;
+        let entries = keymap.entries_for_keycode(event.hardware_keycode().into());
+        entries
+            .into_iter()
+            .filter(|(place, _)| place.level() == 0)
+            .find_map(|(_, value)| named(value.into()))
+    })
+}
+
+fn named(value: gdk::keys::Key) -> Option<Key> {
+    let name = value.name()?;
+    match name.strip_prefix("KP_").unwrap_or(&name) {
+        "ISO_Left_Tab" => Some(Key::Tab),
+        "BackSpace" => Some(Key::Backspace),
+        "Page_Up" => Some(Key::PageUp),
+        "Page_Down" => Some(Key::PageDown),
+        name => Key::from_name(name).or_else(|| Key::from_name(&value.to_unicode()?.to_string())),
+    }
+}

@@ -1,0 +1,15 @@
+//! The app on Linux: egui hosted in GTK, and the few calls to the system. A port to another
+//! system provides these same names.
+
+mod canvas;
+mod host;
+mod input;
+mod keyboard;
+mod offscreen;
+mod output;
+mod page_holder;
+mod system;
+
+pub use host::{Host, PageLayout, Shortcut};
+pub use offscreen::Offscreen;
+pub use system::{create_private_file, create_private_folder, stop_signal};

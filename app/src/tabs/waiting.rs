@@ -1,0 +1,73 @@
+//! Requests for a tab's tools that are answered once the page has got far enough.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use agent::browser::{Reply, Wait};
+use engine_glue::Tab;
+use webmcp::{PageSummary, TabId};
+
+use super::Tabs;
+use super::requests::{CLOSED, answer};
+
+/// Frameworks register their tools some tens of milliseconds after the page has loaded.
+const QUIET: Duration = Duration::from_millis(300);
+/// A page with no tools yet may still be starting.
+const QUIET_WITHOUT_TOOLS: Duration = Duration::from_secs(1);
+/// For pages whose tools or frames never stop changing.
+const LONGEST_QUIET_WAIT: Duration = Duration::from_secs(3);
+
+pub struct Waiter {
+    tab: TabId,
+    wait: Wait,
+    reply: Reply<Arc<PageSummary>>,
+    ready_since: Option<Instant>,
+    pub deadline: Option<Instant>,
+}
+
+impl Waiter {
+    pub fn new(tab: TabId, wait: Wait, reply: Reply<Arc<PageSummary>>) -> Self {
+        Self {
+            tab,
+            wait,
+            reply,
+            ready_since: None,
+            deadline: None,
+        }
+    }
+
+    /// Answers if the time has come, and otherwise gives itself back.
+    pub fn poll(mut self, tabs: &Tabs) -> Option<Self> {
+        let result = match tabs.get(self.tab) {
+            _ if self.reply.is_closed() => return None,
+            None => Err(CLOSED.into()),
+            Some(tab) => match tab.failure() {
+                Some(failure) => Err(failure.to_string()),
+                None if self.is_due(tab) => Ok(tab.summary()),
+                None => return Some(self),
+            },
+        };
+        answer(self.reply, result);
+        None
+    }
+
+    fn is_due(&mut self, tab: &Tab) -> bool {
+        self.deadline = None;
+        match &self.wait {
+            Wait::Now => true,
+            Wait::Ready => tab.is_ready(),
+            Wait::Tool { name, origin } => tab.has_tool(name, origin.as_ref()),
+            Wait::Quiet if !tab.is_ready() => false,
+            Wait::Quiet => {
+                let now = Instant::now();
+                let quiet = if tab.summary().tools().next().is_some() {
+                    QUIET
+                } else {
+                    QUIET_WITHOUT_TOOLS
+                };
+                let limit = *self.ready_since.get_or_insert(now) + LONGEST_QUIET_WAIT;
+                now >= *self.deadline.insert(limit.min(tab.last_change() + quiet))
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+// The messages of the runtime. `webmcp/src/protocol.rs` defines those to and from the browser.
+
+/** The detached element that the two worlds exchange events on. Each `connect.js` provides it. */
+declare const port: Element;
+
+/** From `webmcp/src/limits.rs`. */
+declare const LIMITS: { messageLength: number; backlog: number; holdSeconds: number };
+
+interface DomError {
+  name: string;
+  message: string;
+}
+
+interface Hints {
+  consequentialHint: boolean;
+  debugging: boolean;
+  readOnlyHint: boolean;
+  untrustedContentHint: boolean;
+}
+
+/** Schemas are JSON text. */
+interface ToolDefinition {
+  name: string;
+  title: string;
+  description: string;
+  inputSchema: string | null;
+  outputSchema: string | null;
+  annotations: Hints | null;
+}
+
+interface ListedTool extends ToolDefinition {
+  id: number;
+  document: number;
+  origin: string;
+}
+
+interface Step {
+  slot: number;
+  index: number | null;
+}
+
+interface Route {
+  document: number;
+  up: number;
+  down: Step[];
+}
+
+type FormKind = "waitingForm" | "autoSubmitForm" | "plainForm";
+
+/** What the page's world may send on to the browser. Its keys are odd; the relay's are even. */
+interface PageRequests {
+  register: ToolDefinition & { key: number; kind?: string; exposedTo: string[]; doomed: boolean };
+  unregister: { key: number };
+  list: { key: number; fromOrigins: string[] };
+  execute: { key: number; document: number; tool: number; input: string | null };
+  cancel: { key: number };
+  progress: { call: number; awaitsUser: boolean };
+  result: { call: number; output: string | null };
+  failure: { call: number; error: DomError; detail?: string };
+  hold: { held: boolean };
+  relaxed: object;
+  note: { note: "removedApi" | "replacedApi" | "undescribedForm" };
+}
+
+/** What the page's world tells the relay itself. */
+interface PageNotices {
+  /** Answered at once by `rewritten`. */
+  rewrite: { css: string };
+  /** There are shadow roots to collect; `hidden` if some were made by the parser. */
+  shadowRoots: { hidden: boolean };
+  /** `requestSubmit()` is about to run. */
+  attempt: { call: number };
+  /** The `submit` event is being dispatched. */
+  submitting: { call: number };
+  /** The form was really submitted. */
+  sent: { call: number };
+}
+
+interface RelayMessages extends PageRequests {
+  hello: { origin: string; url: string; secure: boolean; top: boolean; name: string };
+  adopt: {
+    child: number;
+    step: Step;
+    allow: string;
+    src: string | null;
+    sandbox: string | null;
+  };
+  orphaned: object;
+  survey: { frames: Step[] };
+  bye: { persisted: boolean };
+  resume: object;
+  oversized: { key?: number; call?: number };
+  submitted: { call: number; target: string };
+  answer: { query: number; text: string };
+}
+
+type Tagged<Messages> = {
+  [Type in keyof Messages]: { type: Type } & Messages[Type];
+}[keyof Messages];
+
+interface SharedReplies {
+  verdict: { refusal: DomError | null };
+  settled: { key: number; error: DomError | null; output: string | null };
+  listed: { key: number; order: number[]; fresh: ListedTool[]; routes: Route[] };
+  toolChange: object;
+  invoke: { call: number; key: number; input: string };
+  abort: { call: number };
+  gone: { document: number };
+}
+
+type FromBrowser = Tagged<
+  SharedReplies & {
+    survey: object;
+    collect: { call: number };
+    query: { query: number; question: "visibleText" | "plainForms" };
+    styleSheet: { url: string; css: string };
+  }
+>;
+
+type ToPage = Tagged<
+  SharedReplies & {
+    /** A script tool's first task is over. */
+    started: { call: number };
+    formEvent: { event: "toolactivated" | "toolcancel"; name: string };
+    /** The next submission of the form just handed over belongs to this call. */
+    arm: { call: number };
+    /** The `submit` event and its microtasks are over. */
+    conclude: { call: number };
+    disarm: { call: number };
+    /** The checkbox or radio button just handed over has been changed. */
+    checked: object;
+    /** Asks for the new shadow roots. */
+    collectRoots: object;
+    rewritten: { css: string };
+    /** `document.open()` has erased the window's listeners. */
+    reopened: object;
+    loaded: object;
+  }
+>;

@@ -1,0 +1,43 @@
+// The DOM, past named elements: `<input name=elements>` hides a form's own `elements`, and
+// `<img name=forms>` can do the same to a document.
+
+const HTML = "http://www.w3.org/1999/xhtml";
+const ownDocument = document;
+
+/**
+ * Reads a property from the prototype chain.
+ * @template {object} Target
+ * @template {keyof Target} Name
+ * @param {Target} target
+ * @param {Name} name
+ * @returns {Target[Name]}
+ */
+const read = (target, name) => Reflect.get(Object.getPrototypeOf(target), name, target);
+
+/**
+ * Calls a method from the prototype chain.
+ * @param {object} target
+ * @param {string} name
+ * @param {...unknown} args
+ * @returns {any}
+ */
+const invoke = (target, name, ...args) => Object.getPrototypeOf(target)[name].apply(target, args);
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @returns {string | null}
+ */
+const attribute = (element, name) => invoke(element, "getAttribute", name);
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @returns {any[]}
+ */
+const selectAll = (root, selector) => [...invoke(root, "querySelectorAll", selector)];
+
+/** @param {Node} node */
+const isHere = (node) => read(node, "isConnected") && read(node, "ownerDocument") === ownDocument;
+
+const isParsing = () => read(ownDocument, "readyState") === "loading";

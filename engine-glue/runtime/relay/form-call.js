@@ -1,0 +1,207 @@
+// One call of a form tool, from filling to its end.
+
+/** @type {Map<number, FormCall>} */
+const formCalls = new Map();
+
+/** @param {Element} element */
+const isSubmitButton = (element) =>
+  (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
+  (element.type === "submit" || element.type === "image");
+
+/**
+ * The first enabled one. A form's `elements` leaves out image buttons.
+ * @param {HTMLFormElement} form
+ * @returns {HTMLButtonElement | undefined}
+ */
+const submitButtonOf = (form) =>
+  selectAll(invoke(form, "getRootNode"), "button, input[type=submit i], input[type=image i]").find(
+    (button) => button.form === form && isSubmitButton(button) && !button.matches(":disabled"),
+  );
+
+/**
+ * @param {number} call
+ * @param {string} name
+ * @param {string} message
+ */
+const failCall = (call, name, message) => finish("failure", { call, error: { name, message } });
+
+/** @param {{ call: number, key: number, input: string }} invocation */
+function invokeForm({ call, key, input }) {
+  const tool = formsByKey.get(key);
+  if (!tool || !isHere(tool.form)) return failCall(call, "NotFoundError", "The form is gone.");
+  const { form, kind, name } = tool;
+  try {
+    const parameters = kind === "plainForm" ? plainParametersOf(form) : parametersOf(form);
+    if (kind === "waitingForm" && !submitButtonOf(form)) {
+      failCall(call, "OperationError", "The form has no submit button and no toolautosubmit.");
+    } else if (kind === "plainForm") {
+      planFill(parameters, JSON.parse(input))();
+      invoke(form, "scrollIntoView", { block: "nearest" });
+      tell("progress", { call, awaitsUser: true });
+    } else {
+      new FormCall(call, tool).start(planFill(parameters, JSON.parse(input)));
+    }
+  } catch (error) {
+    const isBad = error instanceof BadArgument;
+    failCall(call, isBad ? "DataError" : "OperationError", isBad ? error.message : String(error));
+  }
+  if (kind !== "plainForm") soon(() => toPage({ type: "formEvent", event: "toolactivated", name }));
+}
+
+class FormCall {
+  /** @type {"waiting" | "dispatching" | "responding"} */
+  #stage = "waiting";
+  #listeners = new AbortController();
+  /** The form's definition when the call began. A change ends the call. */
+  #definition = "";
+  /** The handler removed the form, which does not end the call. */
+  #outlivesForm = false;
+  /** @type {Control[]} */
+  #invalid = [];
+  /** @type {Event | undefined} */
+  #reset;
+  /** @type {Element | null | undefined} */
+  #submitter;
+  /** @type {HTMLButtonElement | undefined} */
+  #button;
+
+  /**
+   * @param {number} id
+   * @param {FormTool} tool
+   */
+  constructor(id, { form, kind, name }) {
+    this.id = id;
+    this.form = form;
+    this.kind = kind;
+    this.name = name;
+  }
+
+  /** @param {() => void} fill */
+  start(fill) {
+    const { id, form } = this;
+    for (const other of formCalls.values()) {
+      if (other.form === form && other.#stage === "waiting")
+        other.#fail("AbortError", "A newer call took over the form.");
+    }
+    fill();
+    formCalls.set(id, this);
+    this.#definition = JSON.stringify(definitionOf(form, true));
+    this.#button = submitButtonOf(form);
+    this.#mark();
+    this.#listen();
+    handNode(form);
+    toPage({ type: "arm", call: id });
+
+    if (this.kind === "waitingForm") {
+      tell("progress", { call: id, awaitsUser: true });
+      return this.#button?.focus();
+    }
+    // A framework may need its microtasks to take in the new values before the form is submitted.
+    queueMicrotask(() => {
+      if (!formCalls.has(id) || this.#stage !== "waiting") return;
+      invoke(form, "requestSubmit", submitButtonOf(form));
+      if (this.#stage === "waiting") this.#failToSubmit();
+    });
+  }
+
+  #listen() {
+    const { form } = this;
+    /** @type {Node} */
+    const root = invoke(form, "getRootNode");
+    const on = (/** @type {string} */ type, /** @type {(event: any) => void} */ listener) =>
+      invoke(root, "addEventListener", type, listener, {
+        capture: true,
+        signal: this.#listeners.signal,
+      });
+    on("invalid", ({ target }) => target.form === form && this.#invalid.push(target));
+    on("submit", ({ target, submitter }) => target === form && (this.#submitter = submitter));
+    on("click", ({ target }) => {
+      const button = target instanceof Element && invoke(target, "closest", "button, input");
+      if (button?.form === form && isSubmitButton(button)) this.attempt();
+    });
+    on("reset", (event) => {
+      if (event.target !== form || !event.isTrusted) return;
+      this.#reset = event;
+      later(() => this.#checkReset());
+    });
+  }
+
+  /** Someone is about to submit the form, which validation may stop. */
+  attempt() {
+    this.#invalid = [];
+    later(() => this.#stage === "waiting" && this.#invalid.length > 0 && this.#failToSubmit());
+  }
+
+  submitting() {
+    this.#checkReset();
+    if (!formCalls.has(this.id)) return;
+    this.#stage = "dispatching";
+    tell("progress", { call: this.id, awaitsUser: false });
+    later(() => {
+      this.#checkReset();
+      this.#stage = "responding";
+      this.#outlivesForm = !isHere(this.form);
+      toPage({ type: "conclude", call: this.id });
+      this.checkForm();
+    });
+  }
+
+  sent() {
+    const { id, form } = this;
+    const setting = (/** @type {string} */ name) =>
+      this.#submitter?.getAttribute(`form${name}`) ?? attribute(form, name);
+    if (setting("method")?.toLowerCase() === "dialog")
+      return finish("result", { call: id, output: null });
+    this.close();
+    const [base] = selectAll(ownDocument, "base[target]");
+    tell("submitted", { call: id, target: setting("target") ?? base?.target ?? "" });
+  }
+
+  checkForm() {
+    if (this.#stage === "dispatching" || this.#outlivesForm || !formCalls.has(this.id)) return;
+    if (!isHere(this.form) || JSON.stringify(definitionOf(this.form, true)) !== this.#definition) {
+      this.#fail("AbortError", "The form was removed or changed during the call.");
+    }
+  }
+
+  cancel() {
+    this.close();
+    toPage({ type: "formEvent", event: "toolcancel", name: this.name });
+  }
+
+  close() {
+    formCalls.delete(this.id);
+    this.#listeners.abort();
+    toPage({ type: "disarm", call: this.id });
+    this.#mark();
+  }
+
+  /** Makes the pseudo-classes match for as long as the form has a call. */
+  #mark() {
+    const active = [...formCalls.values()].some(({ form }) => form === this.form);
+    invoke(this.form, "toggleAttribute", MARKERS.form, active);
+    this.#button?.toggleAttribute(MARKERS.submit, active);
+  }
+
+  #checkReset() {
+    if (!this.#reset || this.#reset.defaultPrevented || !formCalls.has(this.id)) return;
+    this.#fail("AbortError", "The form was reset.");
+    this.cancel();
+  }
+
+  #failToSubmit() {
+    const faults = this.#invalid.map(
+      ({ name, validationMessage }) => `${name}: ${validationMessage}`,
+    );
+    if (faults.length > 0) this.#fail("DataError", `The form is not valid. ${faults.join("; ")}`);
+    else this.#fail("OperationError", "The form cannot be submitted.");
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} message
+   */
+  #fail(name, message) {
+    if (formCalls.has(this.id)) failCall(this.id, name, message);
+  }
+}

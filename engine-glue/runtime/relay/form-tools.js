@@ -1,0 +1,92 @@
+// Keeps the browser's registry in step with the document's forms.
+
+/**
+ * A form that the browser refused stays here, and is offered again only once it has changed.
+ * @typedef {object} FormTool
+ * @property {HTMLFormElement} form
+ * @property {FormKind} kind
+ * @property {string} name
+ * @property {string} signature
+ * @property {number} key
+ */
+
+/** @typedef {{ kind: FormKind, name: string, title: string, description: string, inputSchema: string }} FormDefinition */
+
+/** @type {Map<HTMLFormElement, FormTool>} */
+const toolForms = new Map();
+/** @type {Map<number, FormTool>} */
+const formsByKey = new Map();
+let lastFormKey = 0;
+
+const isFormKey = (/** @type {number} */ key) => key % 2 === 0;
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {boolean} [settled] See `schemaOf`.
+ * @returns {FormDefinition | undefined}
+ */
+function definitionOf(form, settled) {
+  const name = attribute(form, "toolname");
+  const description = attribute(form, "tooldescription");
+  if (name === null || description === null) return undefined;
+  return {
+    kind: attribute(form, "toolautosubmit") === null ? "waitingForm" : "autoSubmitForm",
+    name,
+    title: attribute(form, "tooltitle") ?? "",
+    description,
+    inputSchema: schemaOf(form, parametersOf(form), { settled }),
+  };
+}
+
+/** @param {ParentNode[]} roots */
+function refreshForms(roots) {
+  const wanted = new Map();
+  for (const form of roots.flatMap((root) => selectAll(root, "form[toolname]"))) {
+    const definition = form instanceof HTMLFormElement && definitionOf(form);
+    if (definition) wanted.set(form, definition);
+    else noteOnce("undescribedForm");
+  }
+  reconcile(toolForms, wanted);
+  for (const call of formCalls.values()) call.checkForm();
+}
+
+/**
+ * Registers and unregisters until `registered` matches `wanted`.
+ * @param {Map<HTMLFormElement, FormTool>} registered
+ * @param {Map<HTMLFormElement, FormDefinition>} wanted
+ */
+function reconcile(registered, wanted) {
+  for (const [form, tool] of registered) {
+    if (tool.signature !== JSON.stringify(wanted.get(form))) drop(registered, tool);
+  }
+  for (const [form, definition] of wanted) {
+    if (registered.has(form)) continue;
+    const key = (lastFormKey += 2);
+    const { kind, name } = definition;
+    const tool = { form, kind, name, key, signature: JSON.stringify(definition) };
+    registered.set(form, tool);
+    formsByKey.set(key, tool);
+    tell("register", {
+      key,
+      ...definition,
+      outputSchema: null,
+      annotations: null,
+      exposedTo: [],
+      doomed: false,
+    });
+  }
+}
+
+/**
+ * @param {Map<HTMLFormElement, FormTool>} registered
+ * @param {FormTool} tool
+ */
+function drop(registered, { form, key }) {
+  registered.delete(form);
+  formsByKey.delete(key);
+  tell("unregister", { key });
+}
+
+function dropRemovedForms() {
+  for (const tool of toolForms.values()) if (!isHere(tool.form)) drop(toolForms, tool);
+}

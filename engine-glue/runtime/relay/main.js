@@ -1,0 +1,93 @@
+// The relay runs in a world of its own, where the page cannot reach it. It tells the browser what
+// this document is, and carries messages between the browser and the page's world.
+
+/** @param {FromBrowser} message */
+function receive(message) {
+  switch (message.type) {
+    case "verdict":
+      clearTimeout(orphanTimer);
+      return toPage(message);
+    case "listed":
+      for (const route of message.routes) handWindow(route.document, follow(route));
+      return toPage(message);
+    case "invoke":
+      if (isFormKey(message.key)) return invokeForm(message);
+      soon(() => toPage({ type: "started", call: message.call }));
+      return toPage(message);
+    case "abort":
+      return formCalls.get(message.call)?.cancel() ?? toPage(message);
+    case "survey":
+      return survey();
+    case "collect":
+      return onceParsed(() => finish("result", { call: message.call, output: linkedData() }));
+    case "query":
+      if (message.question === "plainForms") refreshPlainForms();
+      return tell("answer", {
+        query: message.query,
+        text:
+          message.question === "visibleText"
+            ? visibleText().slice(0, LIMITS.messageLength / 8)
+            : "",
+      });
+    case "styleSheet":
+      sheetSources.set(message.url, message.css);
+      return changed();
+    default:
+      return toPage(message);
+  }
+}
+
+/** Listening first, in the capture phase, leaves the page no way to stop these events. */
+function listenToWindow() {
+  const on = (/** @type {string} */ type, /** @type {(event: any) => void} */ listener) =>
+    addEventListener(
+      type,
+      (event) => event.isTrusted && ownDocument === document && listener(event),
+      true,
+    );
+  on("message", interceptGreeting);
+  on("DOMContentLoaded", () => look());
+  on("load", () => {
+    catchUp(true);
+    toPage({ type: "loaded" });
+  });
+  on("pagehide", ({ persisted }) => {
+    tell("bye", { persisted });
+    flush(Infinity);
+    hidden = true;
+  });
+  on("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    hidden = false;
+    post([JSON.stringify({ resume: {} })]);
+    keepListening();
+  });
+  // A style sheet's `load` event stops short of the window.
+  invoke(ownDocument, "addEventListener", "load", () => sheetSources.size > 0 && changed(), true);
+}
+
+/** @type {Relay} */
+const relay = {
+  document: ownDocument,
+  adopt,
+  frameAt,
+  reopened() {
+    hidden = false;
+    stale = true;
+    listenToWindow();
+    toPage({ type: "reopened" });
+  },
+};
+Reflect.set(window, Symbol.for("relay"), relay);
+
+listenToWindow();
+tell("hello", {
+  // WebKit gives every file an opaque origin of its own.
+  origin: location.protocol === "file:" ? "file://" : self.origin,
+  url: location.href,
+  secure: isSecureContext,
+  top: window === top,
+  name: window.name,
+});
+keepListening();
+if (window !== top) greetParent();

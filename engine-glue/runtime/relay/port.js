@@ -1,0 +1,110 @@
+// This world's end of the port. What comes from the page's world is untrusted.
+
+/** @param {ToPage} message */
+const toPage = (message) => port.dispatchEvent(new CustomEvent("to-page", { detail: message }));
+
+/**
+ * A range carries the node, since a related target would hide a shadow tree.
+ * @param {Node} node
+ */
+function handNode(node) {
+  const bounds = { startContainer: node, startOffset: 0, endContainer: node, endOffset: 0 };
+  port.dispatchEvent(new InputEvent("node-to-page", { targetRanges: [new StaticRange(bounds)] }));
+}
+
+/**
+ * @param {number} document
+ * @param {Window | null} view
+ */
+const handWindow = (document, view) =>
+  port.dispatchEvent(new MessageEvent("window-to-page", { data: document, source: view }));
+
+/**
+ * Sends on a request whose answer depends on which forms and frames exist right now.
+ * @template {"register" | "list" | "execute"} Type
+ * @param {Type} type
+ * @param {PageRequests[Type]} body
+ */
+function request(type, body) {
+  if (isBacklogged()) {
+    const error = {
+      name: "QuotaExceededError",
+      message: "The page makes WebMCP requests too quickly.",
+    };
+    return void toPage({ type: "settled", key: body.key, error, output: null });
+  }
+  if (type === "list") catchUp();
+  else dropRemovedForms();
+  surveyIfRemoved();
+  tell(type, /** @type {RelayMessages[Type]} */ (body));
+}
+
+/** @type {number | undefined} */
+let holdTimer;
+
+/** @param {boolean} held */
+function hold(held) {
+  if (held === (holdTimer !== undefined)) return;
+  clearTimeout(holdTimer);
+  holdTimer = held ? setTimeout(holdExpired, LIMITS.holdSeconds * 1000) : undefined;
+  if (!held) catchUp();
+  tell("hold", { held });
+}
+
+function holdExpired() {
+  console.warn(`waitForToolsUntil() has not settled after ${LIMITS.holdSeconds} seconds.`);
+  hold(false);
+}
+
+/** @type {Set<string>} */
+const noted = new Set();
+
+/** @param {PageRequests["note"]["note"]} note */
+function noteOnce(note) {
+  if (noted.has(note)) return;
+  noted.add(note);
+  tell("note", { note });
+}
+
+/**
+ * Reports a call's end after the changes it made, so that its caller sees the tools it left.
+ * @template {"result" | "failure"} Type
+ * @param {Type} type
+ * @param {RelayMessages[Type]} body
+ */
+function finish(type, body) {
+  formCalls.get(body.call)?.close();
+  catchUp(true);
+  tell(type, body);
+}
+
+/** @type {{ [Type in keyof (PageRequests & PageNotices)]: (body: (PageRequests & PageNotices)[Type]) => void }} */
+const fromPage = {
+  register: (body) => request("register", { ...body, kind: "script" }),
+  list: (body) => request("list", body),
+  execute: (body) => request("execute", body),
+  unregister: (body) => tell("unregister", body),
+  cancel: (body) => tell("cancel", body),
+  progress: (body) => tell("progress", body),
+  result: (body) => finish("result", body),
+  failure: (body) => finish("failure", body),
+  hold: ({ held }) => hold(held),
+  relaxed: () => tell("relaxed", {}),
+  note: ({ note }) => noteOnce(note),
+  rewrite: ({ css }) => toPage({ type: "rewritten", css: withMarkers(css) }),
+  shadowRoots: ({ hidden }) => expectShadowRoots(hidden),
+  attempt: ({ call }) => formCalls.get(call)?.attempt(),
+  submitting: ({ call }) => formCalls.get(call)?.submitting(),
+  sent: ({ call }) => formCalls.get(call)?.sent(),
+};
+
+port.addEventListener("to-relay", (event) => {
+  const { type, body } = /** @type {CustomEvent} */ (event).detail;
+  if (Object.hasOwn(fromPage, type)) /** @type {any} */ (fromPage)[type](body);
+});
+
+port.addEventListener("nodes-to-relay", (event) => {
+  for (const { startContainer } of /** @type {InputEvent} */ (event).getTargetRanges()) {
+    addShadowRoot(/** @type {ShadowRoot} */ (startContainer));
+  }
+});

@@ -1,0 +1,108 @@
+// Notices changes to forms and style sheets without slowing the page. After a change it stops
+// observing, and looks at everything again once the pause has outlasted the last look many times.
+
+const PAUSE_PER_MS_SPENT = 100;
+const MS_PER_RECORD = 0.001;
+const SHORTEST_PAUSE_MS = 10;
+const LONGEST_PAUSE_MS = 1000;
+
+/** All that a form's schema depends on. */
+const FORM_ATTRIBUTES =
+  "toolname tooldescription tooltitle toolautosubmit toolparamdescription aria-description " +
+  "name type value min max step pattern multiple required disabled readonly form for id";
+
+/** @type {WeakRef<ShadowRoot>[]} */
+let shadowRoots = [];
+const knownRoots = new WeakSet();
+let rootsToCollect = false;
+/** Shadow roots made by the parser pass no hook. Open ones can be found by walking. */
+let rootsToFind = true;
+
+/** @type {MutationObserver | undefined} */
+let observer;
+/** The document may have changed since the last look. */
+let stale = true;
+let pausedUntil = 0;
+/** @type {number | undefined} */
+let pauseTimer;
+
+/** @param {ShadowRoot} root */
+function addShadowRoot(root) {
+  if (knownRoots.has(root)) return;
+  knownRoots.add(root);
+  shadowRoots.push(new WeakRef(root));
+}
+
+/** @param {boolean} hidden */
+function expectShadowRoots(hidden) {
+  if (hidden) rootsToFind = true;
+  else rootsToCollect = true;
+  changed();
+}
+
+/** @param {Node} root */
+function findShadowRoots(root) {
+  /** @type {TreeWalker} */
+  const walker = invoke(ownDocument, "createTreeWalker", root, NodeFilter.SHOW_ELEMENT);
+  for (let node; (node = walker.nextNode());) {
+    const { shadowRoot } = /** @type {Element} */ (node);
+    if (!(shadowRoot instanceof ShadowRoot)) continue;
+    addShadowRoot(shadowRoot);
+    findShadowRoots(shadowRoot);
+  }
+}
+
+/**
+ * The document and its connected shadow roots.
+ * @returns {(Document | ShadowRoot)[]}
+ */
+function allRoots(thorough = false) {
+  if (rootsToCollect) toPage({ type: "collectRoots" });
+  rootsToCollect = false;
+  if (rootsToFind && (thorough || !isParsing())) {
+    findShadowRoots(ownDocument);
+    rootsToFind = isParsing();
+  }
+  shadowRoots = shadowRoots.filter((reference) => reference.deref());
+  const roots = shadowRoots.map((reference) => /** @type {ShadowRoot} */ (reference.deref()));
+  return [ownDocument, ...roots.filter((root) => root.isConnected)];
+}
+
+function changed(records = 0) {
+  observer?.disconnect();
+  if (stale) return;
+  stale = true;
+  const wait = pausedUntil - performance.now();
+  const lookIfStale = () => stale && look(records * MS_PER_RECORD);
+  if (wait > 0) pauseTimer = setTimeout(lookIfStale, wait);
+  else later(lookIfStale);
+}
+
+function look(msSpentObserving = 0) {
+  const start = performance.now();
+  clearTimeout(pauseTimer);
+  const roots = allRoots();
+  refreshForms(roots);
+  for (const root of roots) restoreRules(root);
+  // Observing the parser would cost the most, so the document stays stale until it is done.
+  if (isParsing()) return;
+
+  stale = false;
+  observer ??= new MutationObserver((records) => changed(records.length));
+  const hasForms = toolForms.size > 0;
+  const attributeFilter = FORM_ATTRIBUTES.split(" ", hasForms ? undefined : 2);
+  const options = { subtree: true, childList: true, characterData: hasForms, attributeFilter };
+  for (const root of roots) observer.observe(root, options);
+  const end = performance.now();
+  const pause = (end - start + msSpentObserving) * PAUSE_PER_MS_SPENT;
+  pausedUntil = end + Math.min(Math.max(pause, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+}
+
+/** Brings the forms up to date. What this very task added waits for a later one, unless `all`. */
+function catchUp(all = false) {
+  const wasStale = stale;
+  const records = observer?.takeRecords().length;
+  if (records) changed(records);
+  if (all ? stale : wasStale) look();
+  else dropRemovedForms();
+}

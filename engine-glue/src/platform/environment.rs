@@ -1,0 +1,70 @@
+//! What must be in place before the toolkit starts: a display, and a sandbox that works.
+
+use std::env;
+use std::ffi::OsStr;
+
+use gtk::glib;
+
+use super::private_display::PrivateDisplay;
+use super::sandbox;
+use crate::{Error, Options};
+
+/// Keep it for as long as the engine runs.
+pub struct Environment {
+    _display: Option<PrivateDisplay>,
+}
+
+impl Environment {
+    /// Call this on the main thread, before any other thread starts: it sets environment variables.
+    pub fn prepare(options: &Options) -> Result<Self, Error> {
+        let mut display = options
+            .headless
+            .then(PrivateDisplay::start)
+            .transpose()
+            .map_err(Error::PrivateDisplay)?;
+        if options.sandbox {
+            sandbox::check()?;
+            set("WEBKIT_FORCE_SANDBOX", None);
+            set("WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS", None);
+        }
+        if let Some(display) = &mut display {
+            set(
+                "DISPLAY",
+                Some(display.name().map_err(Error::PrivateDisplay)?.as_ref()),
+            );
+            set("XAUTHORITY", Some(display.authority().as_ref()));
+            set("WAYLAND_DISPLAY", None);
+            for (name, value) in [
+                ("GDK_BACKEND", "x11"),
+                ("GDK_GL", "disable"),
+                ("GDK_SCALE", "1"),
+                ("NO_AT_BRIDGE", "1"),
+                ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
+                ("WEBKIT_DISABLE_DMABUF_RENDERER", "1"),
+            ] {
+                set(name, Some(value.as_ref()));
+            }
+        }
+        // With no session bus, GLib would start one that outlives the browser.
+        if env::var_os("DBUS_SESSION_BUS_ADDRESS").is_none()
+            && !glib::user_runtime_dir().join("bus").exists()
+        {
+            set("DBUS_SESSION_BUS_ADDRESS", Some("disabled:".as_ref()));
+            set("NO_AT_BRIDGE", Some("1".as_ref()));
+        }
+        glib::set_prgname(Some("wrybill"));
+        gtk::init().map_err(|_| Error::NoDisplay)?;
+        Ok(Self { _display: display })
+    }
+}
+
+#[expect(unsafe_code)]
+fn set(name: &str, value: Option<&OsStr>) {
+    // SAFETY: `prepare` runs while the process has one thread.
+    unsafe {
+        match value {
+            Some(value) => env::set_var(name, value),
+            None => env::remove_var(name),
+        }
+    }
+}

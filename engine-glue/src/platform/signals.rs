@@ -1,0 +1,139 @@
+//! Turns a web view's signals into [`ViewEvent`]s.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gtk::gio::Cancellable;
+use gtk::glib;
+use gtk::prelude::*;
+use webkit2gtk::{
+    AuthenticationRequestExt, LoadEvent, NetworkError, PolicyDecisionExt, PolicyError,
+    ResponsePolicyDecision, ResponsePolicyDecisionExt, URIResponseExt, WebProcessTerminationReason,
+    WebResourceExt, WebView, WebViewExt,
+};
+use webmcp::Headers;
+
+use super::{Engine, View, ViewEvent};
+
+type Handler = Rc<dyn Fn(ViewEvent)>;
+
+/// More views than this are a page opening popups without end.
+const MOST_VIEWS_FOR_POPUPS: usize = 500;
+
+pub fn connect(view: &WebView, engine: &Engine, handle: Handler) {
+    for property in ["uri", "title", "is-loading", "estimated-load-progress"] {
+        let handle = handle.clone();
+        view.connect_notify_local(Some(property), move |_, _| handle(ViewEvent::Changed));
+    }
+    connect_loads(view, handle.clone());
+    connect_responses(view, handle.clone());
+    connect_style_sheets(view, handle.clone());
+    connect_life(view, engine.clone(), handle);
+    if engine.0.headless {
+        view.connect_script_dialog(|_, _| true);
+        view.connect_authenticate(|_, request| {
+            request.cancel();
+            true
+        });
+    }
+}
+
+fn connect_loads(view: &WebView, handle: Handler) {
+    // A failed page is replaced by an empty one, whose own start is no new navigation.
+    let replacing = Rc::new(Cell::new(false));
+    view.connect_load_changed(glib::clone!(
+        #[strong]
+        handle,
+        #[strong]
+        replacing,
+        move |_, event| match event {
+            LoadEvent::Started if !replacing.take() => handle(ViewEvent::Started),
+            LoadEvent::Committed => handle(ViewEvent::Committed),
+            LoadEvent::Finished => handle(ViewEvent::Finished),
+            _ => {}
+        }
+    ));
+    view.connect_load_failed(move |view, _, url, error| {
+        if error.matches(PolicyError::FrameLoadInterruptedByPolicyChange) {
+            handle(ViewEvent::NoContent);
+        } else if !error.matches(NetworkError::Cancelled) {
+            handle(ViewEvent::Failed {
+                url: url.into(),
+                cause: error.message().into(),
+            });
+            replacing.set(true);
+            view.load_alternate_html("", url, None);
+        }
+        true
+    });
+}
+
+fn connect_responses(view: &WebView, handle: Handler) {
+    view.connect_decide_policy(move |_, decision, _| {
+        let Some(decision) = decision.downcast_ref::<ResponsePolicyDecision>() else {
+            return false;
+        };
+        let Some(response) = decision.response() else {
+            return false;
+        };
+        if matches!(response.status_code(), 204 | 205) {
+            decision.ignore();
+            return true;
+        }
+        let header = |name| Some(response.http_headers()?.list(name)?.into());
+        handle(ViewEvent::Response {
+            url: &response.uri().unwrap_or_default(),
+            top: decision.is_main_frame_main_resource(),
+            headers: Headers {
+                permissions_policy: header("Permissions-Policy"),
+                origin_agent_cluster: header("Origin-Agent-Cluster"),
+            },
+        });
+        false
+    });
+}
+
+/// Reads style sheets from the engine's memory, so their source costs no second request.
+fn connect_style_sheets(view: &WebView, handle: Handler) {
+    view.connect_resource_load_started(move |_, resource, _| {
+        let (handle, url) = (handle.clone(), resource.uri().unwrap_or_default());
+        resource.connect_finished(move |resource| {
+            let media_type = resource
+                .response()
+                .and_then(|response| response.mime_type());
+            if media_type.is_some_and(|media_type| media_type == "text/css") {
+                let (handle, url) = (handle.clone(), url.clone());
+                WebResourceExt::data(resource, Cancellable::NONE, move |data| {
+                    let css = data.unwrap_or_default();
+                    handle(ViewEvent::StyleSheet {
+                        url: &url,
+                        css: &String::from_utf8_lossy(&css),
+                    });
+                });
+            }
+        });
+    });
+}
+
+fn connect_life(view: &WebView, engine: Engine, handle: Handler) {
+    let on_create = handle.clone();
+    view.connect_create(move |opener, _| {
+        if engine.0.stage.children().len() >= MOST_VIEWS_FOR_POPUPS {
+            return None;
+        }
+        let popup = View::related_to(opener, &engine).ok()?;
+        let widget = popup.webkit.clone().upcast();
+        on_create(ViewEvent::Opened(popup));
+        Some(widget)
+    });
+    // wry destroys the view when its page calls `window.close()`.
+    let on_destroy = handle.clone();
+    view.connect_destroy(move |_| on_destroy(ViewEvent::Closed));
+    view.connect_web_process_terminated(move |_, reason| {
+        handle(ViewEvent::Terminated(match reason {
+            WebProcessTerminationReason::ExceededMemoryLimit => "ran out of memory",
+            WebProcessTerminationReason::TerminatedByApi => "was ended",
+            _ => "crashed",
+        }));
+    });
+}

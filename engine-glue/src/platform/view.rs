@@ -1,0 +1,155 @@
+//! One web view, in engine-neutral terms.
+
+use std::rc::Rc;
+
+use gtk::prelude::*;
+use webkit2gtk::{InputMethodContextExt, SettingsExt, UserContentManagerExt, WebView, WebViewExt};
+use webmcp::Headers;
+use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
+
+use super::{Engine, Reply, posts, signals};
+use crate::{Error, runtime};
+
+pub enum ViewEvent<'a> {
+    /// A packet from some frame's relay.
+    Post(&'a str, Reply),
+    /// The response for some frame's next document.
+    Response {
+        url: &'a str,
+        top: bool,
+        headers: Headers,
+    },
+    StyleSheet {
+        url: &'a str,
+        css: &'a str,
+    },
+    Started,
+    Committed,
+    Finished,
+    /// The navigation's response was not a document, and the page stays.
+    NoContent,
+    Failed {
+        url: String,
+        cause: String,
+    },
+    /// The web process ended, in the way described.
+    Terminated(&'static str),
+    /// The address, title, progress or history changed.
+    Changed,
+    Opened(View),
+    Closed,
+}
+
+pub struct View {
+    pub(super) webkit: WebView,
+    engine: Engine,
+    holder: gtk::Box,
+    _owner: wry::WebView,
+}
+
+impl View {
+    pub(super) fn related_to(other: &WebView, engine: &Engine) -> Result<Self, Error> {
+        let holder = gtk::Box::builder().expand(true).no_show_all(true).build();
+        engine.0.stage.attach(&holder, 0, 0, 1, 1);
+        let owner = WebViewBuilder::new()
+            .with_related_view(other.clone())
+            // An ephemeral default context, which goes unused, leaves nothing on disk.
+            .with_incognito(true)
+            .with_autoplay(false)
+            .with_focused(false)
+            .build_gtk(&holder)?;
+        let webkit = owner.webview();
+        if let Some(manager) = webkit.user_content_manager() {
+            engine
+                .0
+                .scripts
+                .iter()
+                .for_each(|script| manager.add_script(script));
+        }
+        if let Some(input) = webkit.input_method_context() {
+            input.set_enable_preedit(true);
+        }
+        if let Some(settings) = WebViewExt::settings(&webkit) {
+            // With no user there are no gestures, which a popup otherwise needs.
+            settings.set_javascript_can_open_windows_automatically(engine.0.headless);
+        }
+        // A hidden page has its timers throttled, so headless ones all count as shown.
+        holder.set_visible(engine.0.headless);
+        Ok(Self {
+            webkit,
+            engine: engine.clone(),
+            holder,
+            _owner: owner,
+        })
+    }
+
+    pub(crate) fn listen(&self, handle: impl Fn(ViewEvent) + 'static) {
+        let handle = Rc::new(handle);
+        signals::connect(&self.webkit, &self.engine, handle.clone());
+        if let Some(manager) = self.webkit.user_content_manager() {
+            posts::receive(&manager, runtime::WORLD, move |packet, reply| {
+                handle(ViewEvent::Post(packet, reply))
+            });
+        }
+    }
+
+    /// Empty in a new tab.
+    pub fn url(&self) -> String {
+        self.webkit.uri().map(Into::into).unwrap_or_default()
+    }
+
+    pub fn title(&self) -> String {
+        self.webkit.title().map(Into::into).unwrap_or_default()
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.webkit.is_loading()
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.webkit.estimated_load_progress() as f32
+    }
+
+    pub fn can_go_back(&self) -> bool {
+        self.webkit.can_go_back()
+    }
+
+    pub fn can_go_forward(&self) -> bool {
+        self.webkit.can_go_forward()
+    }
+
+    pub fn stop(&self) {
+        self.webkit.stop_loading();
+    }
+
+    pub fn set_shown(&self, shown: bool) {
+        self.holder.set_visible(shown || self.engine.0.headless);
+    }
+
+    pub fn focus(&self) {
+        self.webkit.grab_focus();
+    }
+
+    pub(crate) fn load(&self, url: &str) {
+        self.webkit.load_uri(url);
+    }
+
+    pub(crate) fn reload(&self) {
+        self.webkit.reload();
+    }
+
+    pub(crate) fn go_back(&self) {
+        self.webkit.go_back();
+    }
+
+    pub(crate) fn go_forward(&self) {
+        self.webkit.go_forward();
+    }
+}
+
+impl Drop for View {
+    fn drop(&mut self) {
+        self.engine.0.stage.remove(&self.holder);
+    }
+}

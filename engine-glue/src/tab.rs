@@ -1,0 +1,279 @@
+//! A tab: one web view, joined to the WebMCP state of its page.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Instant;
+
+use url::Url;
+use webmcp::protocol::Question;
+use webmcp::{CallId, Effect, Origin, Outcome, Page, PageCall, PageSummary, Status, TabId, Tool};
+
+use crate::bridge::Bridge;
+use crate::platform::{Engine, View, ViewEvent};
+
+pub enum TabEvent {
+    /// The address, title, loading state or tools have changed.
+    Changed,
+    PageCall(PageCall),
+    /// The page opened another tab.
+    Opened(Tab),
+    /// The page closed its own tab.
+    Closed,
+}
+
+/// Why a tab shows no page.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    #[error("{url} did not load: {cause}")]
+    Load { url: String, cause: String },
+    #[error("the page's process {0}")]
+    Crash(&'static str),
+}
+
+/// Events may come from within a tab's own methods, so a listener only queues them.
+type Listener = Rc<dyn Fn(TabId, TabEvent)>;
+
+pub struct Tab {
+    id: TabId,
+    view: View,
+    state: Rc<RefCell<State>>,
+}
+
+struct State {
+    id: TabId,
+    listener: Listener,
+    page: Page,
+    bridge: Bridge,
+    failure: Option<Failure>,
+    calls: HashMap<CallId, Box<dyn Fn(Outcome)>>,
+    queries: HashMap<u64, Box<dyn FnOnce(&Page, Option<String>)>>,
+    last_query: u64,
+    /// The page's revision as last reported, and when that was.
+    revision: (u64, Instant),
+    summary: Option<Arc<PageSummary>>,
+}
+
+impl Tab {
+    /// A blank tab with a web process of its own.
+    pub fn open(
+        engine: &Engine,
+        listener: impl Fn(TabId, TabEvent) + 'static,
+    ) -> Result<Self, crate::Error> {
+        Ok(Self::with_view(engine.view()?, Rc::new(listener)))
+    }
+
+    fn with_view(view: View, listener: Listener) -> Self {
+        let id = TabId::next();
+        let state = Rc::new(RefCell::new(State {
+            id,
+            listener,
+            page: Page::new(id),
+            bridge: Bridge::default(),
+            failure: None,
+            calls: HashMap::new(),
+            queries: HashMap::new(),
+            last_query: 0,
+            revision: (0, Instant::now()),
+            summary: None,
+        }));
+        let weak = Rc::downgrade(&state);
+        view.listen(move |event| {
+            if let Some(state) = weak.upgrade() {
+                state.borrow_mut().handle(event);
+            }
+        });
+        Self { id, view, state }
+    }
+
+    pub fn id(&self) -> TabId {
+        self.id
+    }
+
+    /// The address and the other things that the engine tracks, and its plain commands.
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn failure(&self) -> Option<Failure> {
+        self.state.borrow().failure.clone()
+    }
+
+    pub fn load(&self, url: &Url) {
+        self.leave();
+        self.view.load(url.as_str());
+    }
+
+    pub fn reload(&self) {
+        match self.leave() {
+            Some(Failure::Load { url, .. }) => self.view.load(&url),
+            _ => self.view.reload(),
+        }
+    }
+
+    pub fn go_back(&self) {
+        if self.view.can_go_back() {
+            self.leave();
+            self.view.go_back();
+        }
+    }
+
+    pub fn go_forward(&self) {
+        if self.view.can_go_forward() {
+            self.leave();
+            self.view.go_forward();
+        }
+    }
+
+    fn leave(&self) -> Option<Failure> {
+        self.update(Page::leaving);
+        self.state.borrow_mut().failure.take()
+    }
+
+    /// Whether the page has loaded and has no `waitForToolsUntil` pending.
+    pub fn is_ready(&self) -> bool {
+        !self.view.is_loading() && self.state.borrow().page.is_settled()
+    }
+
+    /// When the frames, the tools or the loading state last changed.
+    pub fn last_change(&self) -> Instant {
+        self.state.borrow().revision.1
+    }
+
+    pub fn summary(&self) -> Arc<PageSummary> {
+        let State { page, summary, .. } = &mut *self.state.borrow_mut();
+        summary
+            .get_or_insert_with(|| Arc::new(page.summary()))
+            .clone()
+    }
+
+    pub fn has_tool(&self, name: &str, origin: Option<&Origin>) -> bool {
+        self.state.borrow().page.has_tool(name, origin)
+    }
+
+    /// Calls a tool as the browser's agent. `report` is dropped after the last outcome.
+    pub fn call(
+        &self,
+        call: CallId,
+        tool: &Tool,
+        input: String,
+        report: impl Fn(Outcome) + 'static,
+    ) {
+        self.state.borrow_mut().calls.insert(call, Box::new(report));
+        self.update(|page| page.call(call, tool, input));
+    }
+
+    /// Aborts a call, which then reports nothing more.
+    pub fn cancel(&self, call: CallId) {
+        self.state.borrow_mut().calls.remove(&call);
+        self.update(|page| page.cancel(call));
+    }
+
+    /// Reads the top document's text. `None` means that there is no document, or that it went.
+    pub fn read_text(&self, then: impl FnOnce(Option<String>) + 'static) {
+        self.ask(Question::VisibleText, |_, text| then(text));
+    }
+
+    /// The top document's ordinary forms, as fill-only tools.
+    pub fn plain_forms(&self, then: impl FnOnce(Vec<Arc<Tool>>) + 'static) {
+        self.ask(Question::PlainForms, |page, _| then(page.plain_forms()));
+    }
+
+    fn ask(&self, question: Question, then: impl FnOnce(&Page, Option<String>) + 'static) {
+        let state = &mut *self.state.borrow_mut();
+        state.last_query += 1;
+        state.queries.insert(state.last_query, Box::new(then));
+        state.page.ask(state.last_query, question);
+        state.apply(None);
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Page)) {
+        let state = &mut *self.state.borrow_mut();
+        change(&mut state.page);
+        state.apply(None);
+    }
+}
+
+impl Drop for Tab {
+    fn drop(&mut self) {
+        let cause = "The tab was closed before the tool answered. The call may have taken effect.";
+        self.update(|page| page.clear(&Outcome::error(Status::Cancelled, cause)));
+    }
+}
+
+impl State {
+    fn handle(&mut self, event: ViewEvent) {
+        let mut poster = None;
+        match event {
+            ViewEvent::Post(packet, reply) => {
+                if let Some((token, batch)) = self.bridge.accept(packet, reply) {
+                    self.page.receive(token, batch, Instant::now());
+                    poster = Some(token);
+                }
+            }
+            ViewEvent::Response { url, top, headers } => self.page.response(url, top, headers),
+            ViewEvent::StyleSheet { url, css } => self.page.style_sheet(url, css),
+            ViewEvent::Started => self.failure = None,
+            ViewEvent::Committed => self.page.committed(),
+            ViewEvent::Finished => self.revision.1 = Instant::now(),
+            ViewEvent::NoContent => self.page.navigation_dropped(None),
+            ViewEvent::Failed { url, cause } => {
+                self.page.navigation_dropped(Some(&cause));
+                self.failure = Some(Failure::Load { url, cause });
+                self.notify(TabEvent::Changed);
+            }
+            ViewEvent::Terminated(how) => {
+                let cause = format!(
+                    "The page's process {how} before the tool answered. The call may have taken effect."
+                );
+                self.page.clear(&Outcome::error(Status::Unknown, cause));
+                self.failure = Some(Failure::Crash(how));
+            }
+            ViewEvent::Changed => self.notify(TabEvent::Changed),
+            ViewEvent::Opened(view) => self.notify(TabEvent::Opened(Tab::with_view(
+                view,
+                self.listener.clone(),
+            ))),
+            ViewEvent::Closed => self.notify(TabEvent::Closed),
+        }
+        self.apply(poster);
+    }
+
+    fn apply(&mut self, poster: Option<webmcp::protocol::Token>) {
+        for effect in self.page.take_effects() {
+            match effect {
+                Effect::Send(token, message) => self.bridge.send(token, message),
+                Effect::Forget(token) => self.bridge.close(token),
+                Effect::PageCall(call) => self.notify(TabEvent::PageCall(call)),
+                Effect::Outcome {
+                    call,
+                    outcome,
+                    last,
+                } => {
+                    if let Some(report) = self.calls.remove(&call) {
+                        report(outcome);
+                        if !last {
+                            self.calls.insert(call, report);
+                        }
+                    }
+                }
+                Effect::Answer { query, text } => {
+                    if let Some(then) = self.queries.remove(&query) {
+                        then(&self.page, text);
+                    }
+                }
+            }
+        }
+        self.bridge.flush(poster);
+        if self.revision.0 != self.page.revision() {
+            self.revision = (self.page.revision(), Instant::now());
+            self.summary = None;
+            self.notify(TabEvent::Changed);
+        }
+    }
+
+    fn notify(&self, event: TabEvent) {
+        (self.listener)(self.id, event);
+    }
+}

@@ -1,0 +1,273 @@
+//! The WebMCP state of one tab. Messages and engine events go in, and effects come out.
+
+mod calls;
+mod frames;
+mod tools;
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::value::RawValue;
+
+use crate::limits::{self, Budget};
+use crate::policy::Responses;
+use crate::protocol::ErrorName::QuotaExceededError;
+use crate::protocol::{self, DomError, FromFrame, Key, Question, ToFrame, Token};
+use crate::tree::FrameTree;
+use crate::{CallId, DocumentId, Origin, Outcome, PageSummary, TabId, Tool, ToolKind};
+
+/// What the owner of a [`Page`] must do next.
+#[derive(Debug, PartialEq)]
+pub enum Effect {
+    Send(Token, ToFrame),
+    /// This document will not be addressed again.
+    Forget(Token),
+    /// News of a call made with [`Page::call`]. The `last` comes exactly once.
+    Outcome {
+        call: CallId,
+        outcome: Outcome,
+        last: bool,
+    },
+    /// A page's own `executeTool` has ended.
+    PageCall(PageCall),
+    /// The reply to [`Page::ask`]; `None` if the document went first.
+    Answer {
+        query: u64,
+        text: Option<String>,
+    },
+}
+
+/// A call from one of the page's own documents, for the log. Long texts are cut short.
+#[derive(Debug, PartialEq)]
+pub struct PageCall {
+    pub tool: Arc<Tool>,
+    pub caller: Origin,
+    pub input: String,
+    pub outcome: Outcome,
+    pub duration: Duration,
+}
+
+#[derive(Debug)]
+pub struct Page {
+    tab: TabId,
+    tree: FrameTree,
+    /// Pages in the engine's back/forward cache, oldest first.
+    cached: VecDeque<FrameTree>,
+    /// Documents that wait for their parent to adopt them.
+    lobby: HashMap<Token, frames::Arrival>,
+    /// The documents in `tree` and `cached`.
+    tokens: HashMap<Token, DocumentId>,
+    responses: Responses,
+    calls: BTreeMap<CallId, calls::Call>,
+    /// The calls that documents made, by their own keys.
+    requests: HashMap<(DocumentId, Key), CallId>,
+    queries: Vec<u64>,
+    /// By URL, the loaded style sheets that use the tool pseudo-classes.
+    style_sheets: BTreeMap<Arc<str>, Arc<str>>,
+    budget: Budget,
+    revision: u64,
+    effects: Vec<Effect>,
+}
+
+impl Page {
+    pub fn new(tab: TabId) -> Self {
+        Self {
+            tab,
+            tree: FrameTree::default(),
+            cached: VecDeque::new(),
+            lobby: HashMap::new(),
+            tokens: HashMap::new(),
+            responses: Responses::default(),
+            calls: BTreeMap::new(),
+            requests: HashMap::new(),
+            queries: Vec::new(),
+            style_sheets: BTreeMap::new(),
+            budget: Budget::new(),
+            revision: 0,
+            effects: Vec::new(),
+        }
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    /// Grows whenever the summary may have changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn summary(&self) -> PageSummary {
+        self.tree.summary()
+    }
+
+    /// Whether some frame, of this origin if one is given, has a tool of this name.
+    pub fn has_tool(&self, name: &str, origin: Option<&Origin>) -> bool {
+        let mut owners = self
+            .tree
+            .documents()
+            .filter(|owner| origin.is_none_or(|origin| owner.origin == *origin));
+        owners.any(|owner| owner.registry.has(name))
+    }
+
+    /// Whether every frame has found its place and no `waitForToolsUntil` is pending.
+    pub fn is_settled(&self) -> bool {
+        self.lobby.is_empty() && self.tree.documents().all(|document| !document.held)
+    }
+
+    /// The top document's ordinary forms, as of the last [`Question::PlainForms`].
+    pub fn plain_forms(&self) -> Vec<Arc<Tool>> {
+        let entries = self
+            .tree
+            .top()
+            .into_iter()
+            .flat_map(|top| top.registry.entries());
+        let tools = entries.map(|entry| &entry.tool);
+        tools
+            .filter(|tool| tool.kind == ToolKind::PlainForm)
+            .cloned()
+            .collect()
+    }
+
+    /// Puts a question to the top document. An [`Effect::Answer`] follows.
+    pub fn ask(&mut self, query: u64, question: Question) {
+        match self.tree.top() {
+            Some(top) => {
+                self.queries.push(query);
+                self.send(top.id, ToFrame::Query { query, question });
+            }
+            None => self.effects.push(Effect::Answer { query, text: None }),
+        }
+    }
+
+    /// The engine has loaded a style sheet for some frame. It drops the rules that use the tool
+    /// pseudo-classes, so the relays need their source.
+    pub fn style_sheet(&mut self, url: &str, css: &str) {
+        let is_known = self
+            .style_sheets
+            .get(url)
+            .is_some_and(|known| **known == *css);
+        let uses_pseudo_class = css.split(':').skip(1).any(|rest| {
+            rest.get(..5)
+                .is_some_and(|word| word.eq_ignore_ascii_case("tool-"))
+        });
+        if is_known || !uses_pseudo_class || self.style_sheets.len() >= limits::STYLE_SHEETS {
+            return;
+        }
+        let (url, css): (Arc<str>, Arc<str>) = (url.into(), css.into());
+        for document in self.tree.documents() {
+            let sheet = ToFrame::StyleSheet {
+                url: url.clone(),
+                css: css.clone(),
+            };
+            self.effects.push(Effect::Send(document.token, sheet));
+        }
+        self.style_sheets.insert(url, css);
+    }
+
+    /// Handles a JSON array of messages from a relay. Malformed ones are dropped.
+    pub fn receive(&mut self, token: Token, batch: &str, now: Instant) {
+        self.budget.refill(now);
+        let messages: Vec<&RawValue> = serde_json::from_str(batch).unwrap_or_default();
+        for message in messages {
+            if let Ok(message) = protocol::parse(message.get()) {
+                self.route(token, message);
+            }
+        }
+        if !self.tokens.contains_key(&token) && !self.lobby.contains_key(&token) {
+            self.effects.push(Effect::Forget(token));
+        }
+    }
+
+    fn route(&mut self, token: Token, message: FromFrame) {
+        let Some(&from) = self.tokens.get(&token) else {
+            return self.receive_from_newcomer(token, message);
+        };
+        if self.tree.get(from).is_none() {
+            return self.receive_from_cache(from, &message);
+        }
+        match message {
+            FromFrame::Hello(_) | FromFrame::Orphaned {} | FromFrame::Resume {} => {}
+            FromFrame::Adopt(adoption) => self.adopt(from, &adoption),
+            FromFrame::Survey { frames } => self.survey(from, &frames),
+            FromFrame::Bye { persisted } => self.bye(from, persisted),
+            FromFrame::Oversized { key, call } => self.oversized(from, key, call),
+            FromFrame::Submitted { call, target } => self.submitted(from, call, &target),
+            FromFrame::Answer { query, text } => self.answer(query, text),
+            FromFrame::Register(request) => self.register(from, *request),
+            FromFrame::Unregister { key } => self.unregister(from, key),
+            FromFrame::List { key, from_origins } => self.list(from, key, &from_origins),
+            FromFrame::Execute {
+                key,
+                document,
+                tool,
+                input,
+            } => self.execute(from, key, document, tool, input),
+            FromFrame::Cancel { key } => self.withdraw(from, key),
+            FromFrame::Progress { call, awaits_user } => self.progress(from, call, awaits_user),
+            FromFrame::Result { call, output } => self.result(from, call, output),
+            FromFrame::Failure {
+                call,
+                error,
+                detail,
+            } => self.failure(from, call, error, detail),
+            FromFrame::Hold { held } => self.hold(from, held),
+            FromFrame::Relaxed {} => self.relax(from),
+            FromFrame::Note { note } => self.note(from, note),
+        }
+    }
+
+    /// Whether a document may make a request now.
+    fn admit(&mut self, from: DocumentId, bytes: usize) -> Result<(), DomError> {
+        if let Some(blocked) = self
+            .tree
+            .get(from)
+            .and_then(|document| document.policy.blocked())
+        {
+            return Err(blocked.into());
+        }
+        if self.budget.is_spent() {
+            return Err(QuotaExceededError.because("The page makes WebMCP requests too quickly."));
+        }
+        self.budget.charge(bytes, 0);
+        Ok(())
+    }
+
+    fn oversized(&mut self, from: DocumentId, key: Option<Key>, call: Option<CallId>) {
+        if let Some(key) = key {
+            self.settle(from, key, Err(too_long()));
+        } else if let Some(call) = call {
+            self.failure(from, call, too_long(), None);
+        }
+    }
+
+    fn answer(&mut self, query: u64, text: String) {
+        if let Some(place) = self.queries.iter().position(|&open| open == query) {
+            self.queries.swap_remove(place);
+            self.effects.push(Effect::Answer {
+                query,
+                text: Some(text),
+            });
+        }
+    }
+
+    fn settle(&mut self, to: DocumentId, key: Key, result: Result<Option<String>, DomError>) {
+        let (output, error) = match result {
+            Ok(output) => (output, None),
+            Err(error) => (None, Some(error)),
+        };
+        self.send(to, ToFrame::Settled { key, error, output });
+    }
+
+    fn send(&mut self, to: DocumentId, message: ToFrame) {
+        if let Some(document) = self.tree.get(to) {
+            self.effects.push(Effect::Send(document.token, message));
+        }
+    }
+}
+
+fn too_long() -> DomError {
+    let limit = limits::MESSAGE_LENGTH >> 20;
+    QuotaExceededError.because(format!("A tool's input or result can be {limit} MiB."))
+}

@@ -1,0 +1,82 @@
+//! Whether a document may use WebMCP: secure context, origin isolation and permissions policy.
+
+mod allowlist;
+mod responses;
+
+pub use allowlist::Allowlist;
+pub use responses::Headers;
+pub(crate) use responses::Responses;
+
+use crate::protocol::Adoption;
+use crate::{Blocked, Origin};
+
+#[derive(Debug)]
+pub(crate) struct Policy {
+    pub secure: bool,
+    pub origin_keyed: bool,
+    pub domain_relaxed: bool,
+    /// Why the permissions policy refuses `tools`, if it does.
+    pub denial: Option<Blocked>,
+    /// From the document's own headers. All of them bind its frames.
+    declared: Vec<Allowlist>,
+}
+
+impl Policy {
+    /// The policy of a document by its own headers, before it inherits from a parent.
+    pub fn new(origin: &Origin, secure: bool, headers: &[Headers]) -> Self {
+        let declared: Vec<_> = headers
+            .iter()
+            .filter_map(|headers| {
+                Allowlist::from_header(headers.permissions_policy.as_ref()?, origin)
+            })
+            .collect();
+        let admitted = declared.iter().all(|list| list.admits(origin));
+        Self {
+            secure,
+            origin_keyed: !headers.iter().any(Headers::declines_origin_keying),
+            domain_relaxed: false,
+            denial: (!admitted).then_some(Blocked::OwnHeader),
+            declared,
+        }
+    }
+
+    /// Why a frame of this document may not use `tools`, if it may not.
+    ///
+    /// <https://w3c.github.io/webappsec-permissions-policy/#algo-define-inherited-policy-in-container>
+    pub fn denial_for_child(
+        &self,
+        own: &Origin,
+        child: &Origin,
+        element: &Adoption,
+    ) -> Option<Blocked> {
+        if self.denial.is_some() {
+            return Some(Blocked::ParentBlocked);
+        }
+        if !self.declared.iter().all(|list| list.admits(child)) {
+            return Some(Blocked::ParentHeader);
+        }
+        let src = match element.src.as_deref() {
+            _ if element.withholds("allow-same-origin") => None,
+            Some(src) if !src.starts_with("about:") && !src.starts_with("javascript:") => {
+                Origin::parse(src)
+            }
+            _ => Some(own.clone()),
+        };
+        match Allowlist::from_attribute(&element.allow, own, src.as_ref()) {
+            Some(list) => (!list.admits(child)).then_some(Blocked::AllowAttribute),
+            None => (child != own).then_some(Blocked::NeedsAllow),
+        }
+    }
+
+    pub fn blocked(&self) -> Option<Blocked> {
+        if !self.secure {
+            Some(Blocked::Insecure)
+        } else if !self.origin_keyed {
+            Some(Blocked::NotOriginKeyed)
+        } else if self.domain_relaxed {
+            Some(Blocked::DomainRelaxed)
+        } else {
+            self.denial
+        }
+    }
+}

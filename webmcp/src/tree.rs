@@ -1,0 +1,165 @@
+//! The documents of one top-level page.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::policy::Policy;
+use crate::protocol::{Note, Route, Slot, Step, Token};
+use crate::registry::Registry;
+use crate::{DocumentId, FrameSummary, Origin, PageSummary, ToolId, ToolKind};
+
+#[derive(Debug)]
+pub(crate) struct Document {
+    pub id: DocumentId,
+    pub token: Token,
+    pub origin: Origin,
+    pub url: String,
+    /// The frame's name when the document arrived.
+    pub name: String,
+    pub parent: Option<(DocumentId, Step)>,
+    pub children: BTreeMap<Slot, DocumentId>,
+    pub policy: Policy,
+    pub registry: Registry,
+    /// `waitForToolsUntil` is pending.
+    pub held: bool,
+    pub notes: Vec<Note>,
+    /// The latest refused registrations, by name.
+    pub refusals: Vec<(String, String)>,
+    /// The tools of its last `getTools`, whose definitions it still has.
+    pub listed: HashSet<ToolId>,
+    /// The other documents whose tools it has listed.
+    pub acquaintances: HashSet<DocumentId>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct FrameTree {
+    /// Ids grow, so the top document is first and parents precede their children.
+    documents: BTreeMap<DocumentId, Document>,
+}
+
+impl FrameTree {
+    pub fn top(&self) -> Option<&Document> {
+        self.documents.values().next()
+    }
+
+    pub fn get(&self, id: DocumentId) -> Option<&Document> {
+        self.documents.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: DocumentId) -> Option<&mut Document> {
+        self.documents.get_mut(&id)
+    }
+
+    /// Parents before their children.
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.documents.values()
+    }
+
+    pub fn documents_mut(&mut self) -> impl Iterator<Item = &mut Document> {
+        self.documents.values_mut()
+    }
+
+    /// Adds a document. Its slot must be free.
+    pub fn insert(&mut self, document: Document) {
+        if let Some((parent, step)) = document.parent
+            && let Some(parent) = self.get_mut(parent)
+        {
+            parent.children.insert(step.slot, document.id);
+        }
+        self.documents.insert(document.id, document);
+    }
+
+    /// Takes out a document and everything below it.
+    pub fn remove(&mut self, id: DocumentId) -> Vec<Document> {
+        if let Some((parent, step)) = self.get(id).and_then(|document| document.parent)
+            && let Some(parent) = self.get_mut(parent)
+        {
+            parent.children.remove(&step.slot);
+        }
+        let doomed: Vec<_> = self
+            .descend(id)
+            .iter()
+            .map(|(document, _)| document.id)
+            .collect();
+        doomed
+            .iter()
+            .filter_map(|id| self.documents.remove(id))
+            .collect()
+    }
+
+    /// Every document in tree order, with its depth.
+    pub fn in_order(&self) -> Vec<(&Document, usize)> {
+        self.top().map_or_else(Vec::new, |top| self.descend(top.id))
+    }
+
+    fn descend(&self, root: DocumentId) -> Vec<(&Document, usize)> {
+        let mut found = Vec::new();
+        let mut stack = vec![(root, 0)];
+        while let Some((id, depth)) = stack.pop() {
+            if let Some(document) = self.get(id) {
+                stack.extend(
+                    document
+                        .children
+                        .values()
+                        .rev()
+                        .map(|&child| (child, depth + 1)),
+                );
+                found.push((document, depth));
+            }
+        }
+        found
+    }
+
+    pub fn route(&self, from: DocumentId, to: DocumentId) -> Route {
+        let (here, there) = (self.path(from), self.path(to));
+        let shared = here.iter().zip(&there).take_while(|(a, b)| a == b).count();
+        Route {
+            document: to,
+            up: here.len() - shared,
+            down: there[shared..].to_vec(),
+        }
+    }
+
+    fn path(&self, id: DocumentId) -> Vec<Step> {
+        let parent_of = |id| self.get(id)?.parent;
+        let links = std::iter::successors(parent_of(id), |&(parent, _)| parent_of(parent));
+        let mut steps: Vec<_> = links.map(|(_, step)| step).collect();
+        steps.reverse();
+        steps
+    }
+
+    pub fn summary(&self) -> PageSummary {
+        let frames = self
+            .in_order()
+            .into_iter()
+            .map(|(document, depth)| document.summary(depth));
+        PageSummary {
+            frames: frames.collect(),
+        }
+    }
+}
+
+impl Document {
+    fn summary(&self, depth: usize) -> FrameSummary {
+        let tools = self.registry.entries().map(|entry| &entry.tool);
+        let tools: Vec<_> = tools
+            .filter(|tool| tool.kind != ToolKind::PlainForm)
+            .cloned()
+            .collect();
+        // Pages that try both APIs are fine.
+        let applies = |note: &&Note| tools.is_empty() || **note == Note::UndescribedForm;
+        let notes = self.notes.iter().filter(applies).map(Note::to_string);
+        let refusals = self
+            .refusals
+            .iter()
+            .map(|(name, why)| format!("\"{name}\" was refused. {why}"));
+        FrameSummary {
+            document: self.id,
+            origin: self.origin.clone(),
+            url: self.url.clone(),
+            depth,
+            blocked: self.policy.blocked(),
+            notes: notes.chain(refusals).collect(),
+            tools,
+        }
+    }
+}
