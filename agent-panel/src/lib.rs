@@ -1,5 +1,19 @@
 //! The sidebar, the theme and the widgets that the window's chrome shares with them.
 //! State in, commands out: this crate knows no toolkit but egui, and no browser engine.
 
+mod calls;
+mod chat;
+mod confirm;
+mod header;
+mod history;
+mod lazy_list;
+mod markdown;
+mod settings;
+mod sidebar;
 pub mod theme;
+mod tools;
 pub mod widgets;
+mod wording;
+
+pub use confirm::ALLOW_DELAY;
+pub use sidebar::{Inputs, Sidebar, View};

@@ -76,9 +76,9 @@ pub fn definitions() -> FontDefinitions {
     ];
     // Icons have a family of their own, so that no page text can draw one.
     let families: [(FontFamily, &[&str]); 5] = [
-        (FontFamily::Proportional, &["regular"]),
-        (MEDIUM.clone(), &["medium"]),
-        (SEMIBOLD.clone(), &["semibold"]),
+        (FontFamily::Proportional, &["regular", "mono"]),
+        (MEDIUM.clone(), &["medium", "mono"]),
+        (SEMIBOLD.clone(), &["semibold", "mono"]),
         (FontFamily::Monospace, &["mono", "regular"]),
         (ICONS.clone(), &["icons", "regular"]),
     ];

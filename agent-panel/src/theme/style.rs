@@ -20,6 +20,11 @@ pub fn style(theme: Theme) -> Style {
         ..Style::default()
     };
     style.interaction.selectable_labels = false;
+    #[cfg(debug_assertions)]
+    {
+        // Live lists put new rows where old ones were, which egui would outline in red.
+        style.debug.warn_if_rect_changes_id = false;
+    }
 
     let spacing = &mut style.spacing;
     spacing.item_spacing = vec2(space::S, space::S);

@@ -114,7 +114,7 @@ pub struct Button<'a> {
     emphasis: Emphasis,
     icon: Option<Icon>,
     disabled: Option<&'a str>,
-    min_width: f32,
+    width: Option<f32>,
 }
 
 impl<'a> Button<'a> {
@@ -124,7 +124,7 @@ impl<'a> Button<'a> {
             emphasis,
             icon: None,
             disabled: None,
-            min_width: 0.0,
+            width: None,
         }
     }
 
@@ -153,8 +153,9 @@ impl<'a> Button<'a> {
         self
     }
 
-    pub fn min_width(mut self, width: f32) -> Self {
-        self.min_width = width;
+    /// An exact width, with the label centred in it.
+    pub fn width(mut self, width: f32) -> Self {
+        self.width = Some(width);
         self
     }
 }
@@ -169,10 +170,10 @@ impl Widget for Button<'_> {
             Emphasis::Plain => (Color32::TRANSPARENT, palette.text, space::S),
         };
         let lead = self.icon.map_or(0.0, |_| ICON + 6.0);
-        let room = ui.available_width() - 2.0 * padding - lead;
+        let room = self.width.unwrap_or(ui.available_width() - 2.0 * padding) - lead;
         let label = elided(ui, self.label, font::chrome(), ink, room);
         let content = lead + label.size().x;
-        let width = self.min_width.max(content + 2.0 * padding);
+        let width = self.width.unwrap_or(content + 2.0 * padding);
 
         unless_disabled(ui, self.disabled, |ui| {
             let (rect, response) =

@@ -52,7 +52,7 @@ impl Widget for Chip<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let color = self.color.unwrap_or(Palette::of(ui).muted);
         let lead = space::S + self.icon.map_or(0.0, |_| size::SMALL_ICON + space::XS);
-        let room = self.max_width.min(ui.available_width()) - lead - space::S;
+        let room = self.max_width.min(ui.max_rect().width()) - lead - space::S;
         let label = elided(ui, self.label, font::medium(12.0), color, room);
         let (sense, role) = if self.clickable {
             (Sense::click(), Role::Button)

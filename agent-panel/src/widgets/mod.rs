@@ -1,11 +1,19 @@
 //! The controls that the sidebar and the window's chrome are built from.
 
+mod blocks;
 mod button;
 mod chip;
+mod excerpt;
+mod field;
 mod paint;
 
+pub(crate) use blocks::{
+    caption, card, chevron, empty_state, line, notice, paragraph, row, rule, section, well, working,
+};
 pub use button::{Button, IconButton};
 pub use chip::Chip;
+pub(crate) use excerpt::{Excerpt, code_format, quote};
+pub(crate) use field::Field;
 pub use lucide_icons::Icon;
 pub use paint::{
     elided, focus_ring, icon, interaction_fill, paint_elided, paint_icon, paint_spinner, spinner,
