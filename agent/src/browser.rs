@@ -96,8 +96,6 @@ pub struct PageText {
     pub text: String,
 }
 
-pub(crate) const CLOSED: &str = "The browser has closed.";
-
 /// The asking end of the channel of requests.
 #[derive(Clone, Debug)]
 pub struct Browser(mpsc::UnboundedSender<Request>);
@@ -111,7 +109,7 @@ impl Browser {
     pub async fn ask<T>(&self, make: impl FnOnce(Reply<T>) -> Request) -> Result<T, String> {
         let (reply, answer) = oneshot::channel();
         self.send(make(reply));
-        answer.await.map_err(|_| CLOSED)?
+        answer.await.map_err(|_| "The browser has closed.")?
     }
 
     pub async fn inspect(&self, tab: TabId, wait: Wait) -> Result<Arc<PageSummary>, String> {

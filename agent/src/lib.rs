@@ -4,15 +4,20 @@
 //! [`view::AgentView`] folds them into what the sidebar draws. [`Road`] makes one call with no chat.
 
 pub mod browser;
+mod chat;
 mod environment;
+mod events;
+mod gate;
 pub mod model;
 pub mod parts;
 pub mod protocol;
 mod road;
 mod service;
+mod setup;
 pub mod store;
 pub mod suggest;
 pub mod text;
+mod tools;
 pub mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

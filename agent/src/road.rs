@@ -1,14 +1,21 @@
 //! The one road from any caller to a page: the gate, perhaps a person, then the browser.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use tokio::sync::mpsc;
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
-use webmcp::{CallId, Outcome, Status, Tool};
+use webmcp::{CallId, Origin, Outcome, Status, TabId, Tool, ToolId, ToolKind};
 
-use crate::browser::{Browser, CLOSED, Request};
-use crate::protocol::Caller;
+use crate::browser::{Browser, Request};
+use crate::events::{Events, Thread};
+use crate::gate::{self, Action, Question, Schema, Verdict};
+use crate::lock;
+use crate::protocol::{CallRecord, CallState, Caller, Card, Choice, Event};
+
+const MAX_CACHED_SCHEMAS: usize = 512;
 
 /// Who answers when the gate asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,36 +42,309 @@ pub struct DirectCall {
 
 #[derive(Clone)]
 pub struct Road {
+    shared: Arc<Shared>,
+    pub(crate) events: Events,
+}
+
+struct Shared {
     browser: Browser,
     approver: Approver,
+    schemas: Mutex<HashMap<ToolId, Arc<Schema>>>,
+    underway: Mutex<HashMap<CallId, CancellationToken>>,
+    open_cards: Mutex<HashMap<CallId, oneshot::Sender<Choice>>>,
 }
 
 impl Road {
     /// A road with no agent, no log and nobody to ask. `yes` is `--yes`.
     pub fn unattended(browser: Browser, yes: bool) -> Self {
         let approver = if yes { Approver::Yes } else { Approver::Nobody };
-        Self { browser, approver }
+        Self::new(browser, approver, Events::default())
     }
 
-    /// Takes a call through the gate to its page.
-    pub async fn call(&self, call: DirectCall) -> Arc<Outcome> {
-        if call.tool.definition.hints().consequential_hint && self.approver != Approver::Yes {
-            return Outcome::error(Status::Denied, "Nobody can be asked.").into();
-        }
-        let (id, tab) = (CallId::next(), call.tool.tab);
-        let (outcomes, mut received) = mpsc::unbounded_channel();
-        self.browser.send(Request::Call {
-            call: id,
-            tool: call.tool,
-            input: call.input,
-            outcomes,
+    pub(crate) fn new(browser: Browser, approver: Approver, events: Events) -> Self {
+        let shared = Arc::new(Shared {
+            browser,
+            approver,
+            schemas: Mutex::default(),
+            underway: Mutex::default(),
+            open_cards: Mutex::default(),
         });
-        let outcome = tokio::select! {
-            it = received.recv() => return it.unwrap_or_else(|| Outcome::error(Status::Unknown, CLOSED)).into(),
-            () = call.cancel.cancelled() => Outcome::error(Status::Cancelled, "Cancelled."),
-            () = tokio::time::sleep(call.timeout) => Outcome::error(Status::Timeout, "Timed out."),
-        };
-        self.browser.send(Request::Cancel { tab, call: id });
-        outcome.into()
+        Self { shared, events }
     }
+
+    /// Takes a call through the gate to its page. Dropping the future cancels the call.
+    pub async fn call(&self, call: DirectCall) -> Arc<Outcome> {
+        let (tool, input) = (call.tool, call.input);
+        let mut trip = self.begin(call.caller, &call.cancel, |id| {
+            CallRecord::new(id, call.caller, &tool, &input)
+        });
+        let action = Action::Call {
+            tool: &tool,
+            schema: &self.schema(&tool),
+            input: Some(&input),
+        };
+        match gate::decide(action, None, &[]) {
+            Verdict::Run => {}
+            Verdict::Refuse(outcome) => return trip.end(outcome),
+            Verdict::Ask(question) => {
+                if let Err(outcome) = trip.ask(&question, Subject::tool(&tool, &input)).await {
+                    return trip.end(outcome);
+                }
+            }
+        }
+        trip.run(tool, input, call.timeout, |_| {}).await
+    }
+
+    /// The same road, with its events also applied to a chat's thread.
+    pub(crate) fn recording(&self, thread: Thread) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            events: self.events.recording(thread),
+        }
+    }
+
+    pub(crate) fn browser(&self) -> &Browser {
+        &self.shared.browser
+    }
+
+    /// Compiled once for each registration.
+    pub(crate) fn schema(&self, tool: &Tool) -> Arc<Schema> {
+        if let Some(schema) = lock(&self.shared.schemas).get(&tool.id) {
+            return schema.clone();
+        }
+        let schema = Arc::new(Schema::compile(tool.definition.input_schema.as_ref()));
+        let mut schemas = lock(&self.shared.schemas);
+        if schemas.len() == MAX_CACHED_SCHEMAS {
+            schemas.clear();
+        }
+        schemas.insert(tool.id, schema.clone());
+        schema
+    }
+
+    /// `record` copies the arguments, so it is made only if there is a log.
+    pub(crate) fn begin(
+        &self,
+        caller: Caller,
+        cancel: &CancellationToken,
+        record: impl FnOnce(CallId) -> CallRecord,
+    ) -> Trip {
+        let (id, cancel) = (CallId::next(), cancel.child_token());
+        lock(&self.shared.underway).insert(id, cancel.clone());
+        if self.events.are_heard() {
+            self.events.send(Event::CallStarted(record(id)));
+        }
+        Trip {
+            road: self.clone(),
+            id,
+            caller,
+            cancel,
+            started: Instant::now(),
+            running_in: None,
+            ended: false,
+        }
+    }
+
+    pub(crate) fn answer(&self, call: CallId, choice: Choice) {
+        if let Some(card) = lock(&self.shared.open_cards).remove(&call) {
+            // The call may have been cancelled a moment ago.
+            let _ = card.send(choice);
+        }
+    }
+
+    pub(crate) fn cancel(&self, call: CallId) {
+        if let Some(cancel) = lock(&self.shared.underway).get(&call) {
+            cancel.cancel();
+        }
+    }
+}
+
+/// What a card is about.
+pub(crate) struct Subject<'a> {
+    pub origin: Option<&'a Origin>,
+    pub tool: &'a str,
+    pub description: &'a str,
+    /// JSON text.
+    pub input: &'a str,
+}
+
+impl<'a> Subject<'a> {
+    pub fn tool(tool: &'a Tool, input: &'a str) -> Self {
+        Self {
+            origin: Some(&tool.origin),
+            tool: &tool.definition.name,
+            description: &tool.definition.description,
+            input,
+        }
+    }
+}
+
+/// One call on the road. However it ends, its row in the log ends and its page is told.
+pub(crate) struct Trip {
+    road: Road,
+    pub id: CallId,
+    caller: Caller,
+    pub cancel: CancellationToken,
+    started: Instant,
+    /// The tab whose page is still working on the call.
+    running_in: Option<TabId>,
+    ended: bool,
+}
+
+impl Trip {
+    /// The approver's choice if it allows the call, or else the call's outcome.
+    pub async fn ask(
+        &mut self,
+        question: &Question,
+        subject: Subject<'_>,
+    ) -> Result<Choice, Outcome> {
+        match self.road.shared.approver {
+            Approver::Yes => return Ok(Choice::Once),
+            Approver::Nobody => {
+                let reason = &question.reasons[0];
+                let cause = format!("{reason} Nobody can be asked; --yes would allow it.");
+                return Err(Outcome::error(Status::Denied, cause));
+            }
+            Approver::Person => {}
+        }
+        let (reply, answer) = oneshot::channel();
+        let card = OpenCard::show(&self.road, self.card(question, subject), reply);
+        self.report(CallState::Asking);
+        let choice = self.cancel.run_until_cancelled(answer).await;
+        drop(card);
+        self.started = Instant::now();
+        match choice {
+            Some(Ok(choice)) if choice != Choice::Deny && question.choices.contains(&choice) => {
+                self.report(CallState::Running);
+                Ok(choice)
+            }
+            Some(_) => Err(Outcome::error(Status::Denied, "The user denied this call.")),
+            None => Err(not_started()),
+        }
+    }
+
+    /// Runs the tool and ends the call. If a form then waits, `later` gets its second outcome.
+    pub async fn run(
+        mut self,
+        tool: Arc<Tool>,
+        input: String,
+        timeout: Duration,
+        later: impl FnOnce(Arc<Outcome>) + Send + 'static,
+    ) -> Arc<Outcome> {
+        if self.cancel.is_cancelled() {
+            return self.end(not_started());
+        }
+        let has_second_outcome = tool.kind != ToolKind::PlainForm;
+        let (sender, mut outcomes) = mpsc::unbounded_channel();
+        self.running_in = Some(tool.tab);
+        self.road.browser().send(Request::Call {
+            call: self.id,
+            tool,
+            input,
+            outcomes: sender,
+        });
+        let outcome = tokio::time::timeout(timeout, self.receive(&mut outcomes)).await;
+        let outcome = self.end(outcome.unwrap_or_else(|_| {
+            let seconds = timeout.as_secs_f64();
+            let cause = format!("The tool did not answer within {seconds} s.");
+            Outcome::error(Status::Timeout, cause)
+        }));
+        let waits = outcome.status == Status::AwaitingUser && has_second_outcome;
+        if waits && self.road.events.are_heard() {
+            tokio::spawn(self.wait_for_user(outcomes, later));
+        } else if outcome.status == Status::AwaitingUser {
+            self.running_in = None;
+        }
+        outcome
+    }
+
+    pub fn end(&mut self, outcome: Outcome) -> Arc<Outcome> {
+        let outcome = Arc::new(outcome);
+        self.ended = true;
+        self.report(CallState::Ended {
+            outcome: outcome.clone(),
+            duration: self.started.elapsed(),
+        });
+        outcome
+    }
+
+    async fn wait_for_user(
+        mut self,
+        mut outcomes: mpsc::UnboundedReceiver<Outcome>,
+        later: impl FnOnce(Arc<Outcome>),
+    ) {
+        let outcome = self.receive(&mut outcomes).await;
+        later(self.end(outcome));
+    }
+
+    async fn receive(&mut self, outcomes: &mut mpsc::UnboundedReceiver<Outcome>) -> Outcome {
+        let Some(outcome) = self.cancel.run_until_cancelled(outcomes.recv()).await else {
+            return cancelled();
+        };
+        let lost = || Outcome::error(Status::Unknown, "The page went away without an answer.");
+        let outcome = outcome.unwrap_or_else(lost);
+        if outcome.status != Status::AwaitingUser {
+            self.running_in = None;
+        }
+        outcome
+    }
+
+    fn card(&self, question: &Question, subject: Subject) -> Card {
+        let arguments = serde_json::from_str::<Value>(subject.input);
+        Card {
+            call: self.id,
+            caller: self.caller,
+            reasons: question.reasons.clone(),
+            origin: subject.origin.cloned(),
+            tool: subject.tool.into(),
+            description: subject.description.into(),
+            arguments: arguments.map_or_else(|_| subject.input.into(), |it| format!("{it:#}")),
+            choices: question.choices.clone(),
+        }
+    }
+
+    fn report(&self, state: CallState) {
+        let call = self.id;
+        self.road.events.send(Event::CallChanged { call, state });
+    }
+}
+
+impl Drop for Trip {
+    fn drop(&mut self) {
+        let call = self.id;
+        lock(&self.road.shared.underway).remove(&call);
+        if let Some(tab) = self.running_in {
+            self.road.browser().send(Request::Cancel { tab, call });
+        }
+        if !self.ended {
+            self.end(cancelled());
+        }
+    }
+}
+
+/// A card, on show until this is dropped.
+struct OpenCard<'a>(&'a Road, CallId);
+
+impl<'a> OpenCard<'a> {
+    fn show(road: &'a Road, card: Card, reply: oneshot::Sender<Choice>) -> Self {
+        let call = card.call;
+        lock(&road.shared.open_cards).insert(call, reply);
+        road.events.send(Event::CardOpened(card));
+        Self(road, call)
+    }
+}
+
+impl Drop for OpenCard<'_> {
+    fn drop(&mut self) {
+        let Self(road, call) = *self;
+        lock(&road.shared.open_cards).remove(&call);
+        road.events.send(Event::CardClosed(call));
+    }
+}
+
+pub(crate) fn not_started() -> Outcome {
+    Outcome::error(Status::Cancelled, "Cancelled before it started.")
+}
+
+pub(crate) fn cancelled() -> Outcome {
+    Outcome::error(Status::Cancelled, "Cancelled. It may have taken effect.")
 }

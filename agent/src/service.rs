@@ -1,16 +1,23 @@
 //! The running agent: one task that takes commands and sends events.
 
+use std::collections::VecDeque;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
 
 use crate::browser::Browser;
-use crate::model::ModelChoice;
-use crate::protocol::{Command, Event, Notice, TurnEnd};
-use crate::store::Store;
-use crate::{Approver, Environment, Road};
+use crate::chat::{Chats, Job, list_chats, list_grants};
+use crate::events::Events;
+use crate::model::{ModelChoice, Servers};
+use crate::protocol::{Caller, Command, Event, SetupCommand};
+use crate::setup::Setup;
+use crate::store::{ChatId, Store};
+use crate::{Approver, DirectCall, Environment, Road};
 
 pub struct Options {
     pub browser: Browser,
@@ -58,19 +65,25 @@ pub struct Agent {
 impl Agent {
     /// Spawns one idle task. The events can be awaited on any executor.
     pub fn start(runtime: &Handle, options: Options) -> (Self, mpsc::UnboundedReceiver<Event>) {
-        let (commands, mut inbox) = mpsc::unbounded_channel();
-        let (events, outbox) = mpsc::unbounded_channel();
-        let road = Road::unattended(options.browser, options.approver == Approver::Yes);
-        runtime.spawn(async move {
-            let _ = events.send(Event::Model(options.model));
-            while let Some(command) = inbox.recv().await {
-                if let Command::Send { .. } = command {
-                    let notice = Notice::Failed("This build cannot reach a model.".into());
-                    let _ = events.send(Event::TurnStarted);
-                    let _ = events.send(Event::TurnEnded(TurnEnd::Early(notice)));
-                }
-            }
-        });
+        let (commands, inbox) = mpsc::unbounded_channel();
+        let (listener, outbox) = mpsc::unbounded_channel();
+        let events = Events::new(listener);
+        let road = Road::new(options.browser, options.approver, events.clone());
+        let service = Service {
+            road: road.clone(),
+            store: options.store,
+            setup: Setup {
+                servers: Arc::new(Servers::new(options.environment)),
+                events,
+                timeout: options.limits.model_timeout,
+            },
+            limits: options.limits,
+            model: options.model,
+            waiting: VecDeque::new(),
+            stop: CancellationToken::new(),
+            pull: None,
+        };
+        runtime.spawn(service.serve(inbox));
         (Self { commands, road }, outbox)
     }
 
@@ -83,5 +96,142 @@ impl Agent {
     /// The road whose calls join this agent's log and whose questions become its cards.
     pub fn road(&self) -> &Road {
         &self.road
+    }
+}
+
+/// Answers commands at once, and queues those that change the chat.
+struct Service {
+    road: Road,
+    store: Arc<dyn Store>,
+    setup: Setup,
+    limits: Limits,
+    model: Option<ModelChoice>,
+    waiting: VecDeque<Job>,
+    /// Stops the job that is running.
+    stop: CancellationToken,
+    pull: Option<(JoinHandle<()>, CancellationToken)>,
+}
+
+impl Service {
+    async fn serve(mut self, mut inbox: mpsc::UnboundedReceiver<Command>) {
+        if self.model.is_none() {
+            self.model = self.road.events.stored(self.store.model()).flatten();
+        }
+        self.road.events.send(Event::Model(self.model.clone()));
+        let (store, servers) = (self.store.clone(), self.setup.servers.clone());
+        let mut chats = Chats::new(self.road.clone(), store, servers, self.limits);
+        loop {
+            let chat = chats.id();
+            let Some(job) = self.waiting.pop_front() else {
+                tokio::select! {
+                    command = inbox.recv() => match command {
+                        Some(command) => self.obey(command, chat),
+                        None => return,
+                    },
+                    Some(job) = chats.late_outcome() => self.waiting.push_back(job),
+                }
+                continue;
+            };
+            self.show_queue();
+            self.stop = CancellationToken::new();
+            let mut work = pin!(chats.run(job, self.model.clone(), self.stop.clone()));
+            loop {
+                tokio::select! {
+                    biased;
+                    () = &mut work => break,
+                    command = inbox.recv() => match command {
+                        // A second press of Retry is not a wish for a second turn.
+                        Some(Command::Resume) => {}
+                        Some(command) => {
+                            self.obey(command, chat);
+                            self.show_queue();
+                        }
+                        None => return,
+                    },
+                }
+            }
+        }
+    }
+
+    fn obey(&mut self, command: Command, open_chat: ChatId) {
+        let events = &self.road.events;
+        match command {
+            Command::Send { text, tab } => self.waiting.push_back(Job::Send { text, tab }),
+            Command::Resume => self.waiting.push_back(Job::Resume),
+            Command::Stop => self.interrupt(None),
+            Command::NewChat => self.interrupt(Some(Job::New)),
+            Command::OpenChat(id) => self.interrupt(Some(Job::Open(id))),
+            Command::DeleteChat(id) if id == open_chat => self.interrupt(Some(Job::Delete(id))),
+            Command::DeleteChat(id) => {
+                events.stored(self.store.delete_chat(id));
+                list_chats(&*self.store, events);
+            }
+            Command::ListChats => list_chats(&*self.store, events),
+            Command::Answer { call, choice } => self.road.answer(call, choice),
+            Command::RunTool { tool, input } => {
+                let call = DirectCall {
+                    caller: Caller::Person,
+                    tool,
+                    input,
+                    timeout: self.limits.call_timeout,
+                    cancel: CancellationToken::new(),
+                };
+                let road = self.road.clone();
+                tokio::spawn(async move { road.call(call).await });
+            }
+            Command::CancelCall(call) => self.road.cancel(call),
+            Command::ListGrants => list_grants(&*self.store, events),
+            Command::RevokeGrant(grant) => {
+                events.stored(self.store.remove_grant(&grant.origin, &grant.tool));
+                list_grants(&*self.store, events);
+            }
+            Command::Setup(command) => self.set_up(command),
+        }
+    }
+
+    /// Stops the turn and drops the messages that wait for it.
+    fn interrupt(&mut self, next: Option<Job>) {
+        self.stop.cancel();
+        self.waiting.retain(|job| !matches!(job, Job::Send { .. }));
+        self.waiting.extend(next);
+    }
+
+    fn show_queue(&self) {
+        let messages = self.waiting.iter().filter_map(|job| match job {
+            Job::Send { text, .. } => Some(text.clone()),
+            _ => None,
+        });
+        self.road.events.send(Event::Queued(messages.collect()));
+    }
+
+    fn set_up(&mut self, command: SetupCommand) {
+        let setup = self.setup.clone();
+        match command {
+            SetupCommand::Discover => drop(tokio::spawn(setup.discover())),
+            SetupCommand::ListModels(endpoint) => drop(tokio::spawn(setup.list(endpoint))),
+            SetupCommand::Test(model) => drop(tokio::spawn(setup.test(model))),
+            SetupCommand::StoreKey { endpoint, key } => {
+                tokio::spawn(setup.store_key(endpoint, Some(key)));
+            }
+            SetupCommand::ForgetKey(endpoint) => {
+                tokio::spawn(setup.store_key(endpoint, None));
+            }
+            SetupCommand::Pull(model) => {
+                if self
+                    .pull
+                    .as_ref()
+                    .is_none_or(|(task, _)| task.is_finished())
+                {
+                    let cancel = CancellationToken::new();
+                    self.pull = Some((tokio::spawn(setup.pull(model, cancel.clone())), cancel));
+                }
+            }
+            SetupCommand::CancelPull => self.pull.iter().for_each(|(_, cancel)| cancel.cancel()),
+            SetupCommand::Choose(model) => {
+                self.road.events.stored(self.store.set_model(&model));
+                self.model = Some(model);
+                self.road.events.send(Event::Model(self.model.clone()));
+            }
+        }
     }
 }

@@ -1,0 +1,97 @@
+//! Checks arguments against a tool's own schema.
+
+use jsonschema::Validator;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use crate::text::one_line;
+
+const MAX_ERRORS: usize = 3;
+/// A few references that each repeat the last can ask for years of checking.
+const MAX_EXPANDED_NODES: usize = 200_000;
+const MAX_EXPANDED_DEPTH: usize = 200;
+
+/// A compiled schema. One that is missing, invalid or too costly accepts any JSON.
+pub struct Schema(Option<Validator>);
+
+impl Schema {
+    pub fn compile(schema: Option<&Value>) -> Self {
+        let affordable = schema.filter(|root| {
+            let mut budget = MAX_EXPANDED_NODES;
+            expands_within(root, root, &mut Vec::new(), &mut budget)
+        });
+        Self(affordable.and_then(|schema| jsonschema::validator_for(schema).ok()))
+    }
+
+    /// The error names the fields at fault.
+    pub fn check(&self, input: Option<&str>) -> Result<(), String> {
+        let input = input.ok_or("The arguments are cut off, or are not a JSON object.")?;
+        let not_json = |error| format!("The arguments are not JSON: {error}.");
+        let Some(validator) = &self.0 else {
+            serde_json::from_str::<IgnoredAny>(input).map_err(not_json)?;
+            return Ok(());
+        };
+        let arguments: Value = serde_json::from_str(input).map_err(not_json)?;
+        if validator.is_valid(&arguments) {
+            return Ok(());
+        }
+        let errors = validator.iter_errors(&arguments).take(MAX_ERRORS);
+        let faults: Vec<_> = errors
+            .map(|error| match error.instance_path().as_str() {
+                "" => error.masked_with("the input").to_string(),
+                path => error.masked_with(format!("\"{}\"", &path[1..])).to_string(),
+            })
+            .map(|fault| one_line(&fault, 300))
+            .collect();
+        Err(format!("Invalid arguments: {}.", faults.join("; ")))
+    }
+}
+
+/// Walks a schema as a validator would, through its references but not around their cycles.
+fn expands_within<'a>(
+    root: &'a Value,
+    node: &'a Value,
+    path: &mut Vec<&'a Value>,
+    budget: &mut usize,
+) -> bool {
+    if *budget == 0 || path.len() > MAX_EXPANDED_DEPTH {
+        return false;
+    }
+    *budget -= 1;
+    let children: Vec<&Value> = match node {
+        _ if path.iter().any(|outer| std::ptr::eq(*outer, node)) => return true,
+        Value::Array(items) => items.iter().collect(),
+        Value::Object(fields) => {
+            let references = ["$ref", "$dynamicRef"].map(|key| node[key].as_str());
+            let targets = references.into_iter().flatten();
+            let targets = targets.filter_map(|reference| resolve(root, reference, budget));
+            fields.values().chain(targets).collect()
+        }
+        _ => return true,
+    };
+    path.push(node);
+    let fits = children
+        .into_iter()
+        .all(|child| expands_within(root, child, path, budget));
+    path.pop();
+    fits
+}
+
+/// What a reference names, by JSON pointer, anchor or id. Searching is paid from the budget.
+fn resolve<'a>(root: &'a Value, reference: &str, budget: &mut usize) -> Option<&'a Value> {
+    let name = reference.rsplit('#').next()?;
+    if let Some(target) = root.pointer(name) {
+        return Some(target);
+    }
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        *budget = budget.checked_sub(1)?;
+        let names = ["$anchor", "$dynamicAnchor", "$id"].map(|key| &node[key]);
+        if names.iter().any(|it| *it == name || *it == reference) {
+            return Some(node);
+        }
+        pending.extend(node.as_array().into_iter().flatten());
+        pending.extend(node.as_object().into_iter().flat_map(|it| it.values()));
+    }
+    None
+}

@@ -1,0 +1,11 @@
+//! The whole agent, between a fake browser and scripted model servers.
+
+mod browsing;
+mod chat;
+mod direct;
+mod grants;
+mod injection;
+mod providers;
+mod saved;
+mod setup;
+mod support;
