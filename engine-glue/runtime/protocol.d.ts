@@ -3,6 +3,12 @@
 /** The detached element that the two worlds exchange events on. Each `connect.js` provides it. */
 declare const port: Element;
 
+/**
+ * An event that both worlds hold. Its related target passes a node between them, and since it is
+ * not dispatched for that, a node in a shadow tree is not retargeted.
+ */
+declare const carrier: MouseEvent;
+
 /** From `webmcp/src/limits.rs`. */
 declare const LIMITS: { messageLength: number; backlog: number; holdSeconds: number };
 
@@ -68,6 +74,8 @@ interface PageNotices {
   rewrite: { css: string };
   /** There are shadow roots to collect; `hidden` if some were made by the parser. */
   shadowRoots: { hidden: boolean };
+  /** The carrier holds a new shadow root. */
+  shadowRoot: object;
   /** `requestSubmit()` is about to run. */
   attempt: { call: number };
   /** The `submit` event is being dispatched. */
@@ -122,12 +130,12 @@ type ToPage = Tagged<
     /** A script tool's first task is over. */
     started: { call: number };
     formEvent: { event: "toolactivated" | "toolcancel"; name: string };
-    /** The next submission of the form just handed over belongs to this call. */
+    /** The next submission of the carried form belongs to this call. */
     arm: { call: number };
     /** The `submit` event and its microtasks are over. */
     conclude: { call: number };
     disarm: { call: number };
-    /** The checkbox or radio button just handed over has been changed. */
+    /** The carried checkbox or radio button has been changed. */
     checked: object;
     /** Asks for the new shadow roots. */
     collectRoots: object;

@@ -9,7 +9,8 @@ macro_rules! script {
     ($folder:literal: $($file:literal)*) => {
         concat!(
             include_str!(concat!("../runtime/", $folder, "/connect.js")),
-            "connect((port) => {\n",
+            "connect((port, carrier) => {\n",
+            include_str!("../runtime/carry.js"),
             $(include_str!(concat!("../runtime/", $folder, "/", $file, ".js")),)*
             "});\n",
         )

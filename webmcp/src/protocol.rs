@@ -116,18 +116,6 @@ pub struct Adoption {
     pub sandbox: Option<String>,
 }
 
-impl Adoption {
-    /// Whether the frame is sandboxed without this `allow-` keyword.
-    pub(crate) fn withholds(&self, keyword: &str) -> bool {
-        let lacks = |sandbox: &String| {
-            !sandbox
-                .split_ascii_whitespace()
-                .any(|word| word.eq_ignore_ascii_case(keyword))
-        };
-        self.sandbox.as_ref().is_some_and(lacks)
-    }
-}
-
 /// Where a frame is within its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {

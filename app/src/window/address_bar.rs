@@ -79,7 +79,8 @@ impl AddressBar {
         let field = TextEdit::singleline(&mut self.text)
             .id(id)
             .frame(Frame::NONE)
-            .font(font::text());
+            .font(font::text())
+            .vertical_align(Align::Center);
         let field = field
             .hint_text("Search or enter an address")
             .layouter(&mut layouter);

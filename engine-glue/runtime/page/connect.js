@@ -1,10 +1,10 @@
 // Meets the relay. The two worlds' scripts start in no fixed order, but both before the page's own.
 
-/** @param {(port: Element) => void} install */
+/** @param {(port: Element, carrier: MouseEvent) => void} install */
 function connect(install) {
-  const accept = (/** @type {Event} */ offer) => {
+  const accept = (/** @type {any} */ offer) => {
     offer.preventDefault();
-    install(/** @type {Element} */ (/** @type {FocusEvent} */ (offer).relatedTarget));
+    install(offer.relatedTarget, offer);
   };
   addEventListener("wrybill-offer", accept, { once: true });
   dispatchEvent(new Event("wrybill-ask"));

@@ -4,7 +4,10 @@
 let newRoots = [];
 
 handlers.collectRoots = () => {
-  sendNodes(newRoots);
+  for (let i = 0; i < newRoots.length; i++) {
+    carry(newRoots[i]);
+    send("shadowRoot", {});
+  }
   newRoots = [];
 };
 

@@ -36,7 +36,7 @@ handlers.reopened = () => listen(window, "submit", claim, true);
 listen(window, "submit", claim, true);
 
 handlers.arm = ({ call }) => {
-  const form = handedNode;
+  const form = carried();
   submissions[call] = { call, form };
   weakSet(armed, form, submissions[call]);
   listen(rootOf(form), "submit", claim, true); // The event does not leave a shadow tree.
@@ -63,8 +63,8 @@ handlers.conclude = ({ call }) => {
 
 // React learns of a changed checkbox or radio button only from a click. A plain event toggles nothing.
 handlers.checked = () => {
-  if (!getOwnPropertyDescriptor(handedNode, "_valueTracker")) return;
-  dispatch(handedNode, new NativeEvent("click", { bubbles: true }));
+  if (!getOwnPropertyDescriptor(carried(), "_valueTracker")) return;
+  dispatch(carried(), new NativeEvent("click", { bubbles: true }));
 };
 
 handlers.formEvent = ({ event, name }) => fireToolEvent(event, name);

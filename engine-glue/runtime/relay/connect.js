@@ -22,16 +22,16 @@ function relayOf(view) {
   }
 }
 
-/** @param {(port: Element) => void} start */
+/** @param {(port: Element, carrier: MouseEvent) => void} start */
 function connect(start) {
   const running = relayOf(window);
   // `document.open()` runs the scripts again.
   if (running?.document === document) return running.reopened();
 
   const port = document.createElementNS("http://www.w3.org/1999/xhtml", "span");
-  const offer = () =>
-    dispatchEvent(new FocusEvent("wrybill-offer", { relatedTarget: port, cancelable: true }));
-  start(port);
+  const carrier = new MouseEvent("wrybill-offer", { relatedTarget: port, cancelable: true });
+  const offer = () => dispatchEvent(carrier);
+  start(port, carrier);
   const unanswered = offer();
   if (unanswered) addEventListener("wrybill-ask", offer, { once: true });
 }

@@ -89,7 +89,7 @@ class FormCall {
     this.#button = submitButtonOf(form);
     this.#mark();
     this.#listen();
-    handNode(form);
+    carry(form);
     toPage({ type: "arm", call: id });
 
     if (this.kind === "waitingForm") {

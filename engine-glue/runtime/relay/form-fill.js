@@ -117,6 +117,8 @@ function toHex(colour) {
 function enter(control, text) {
   const before = control.value;
   control.value = control.type === "color" ? toHex(text) : text;
+  // WebKit judges a cleared date by the text that it showed until now, unless it is cleared again.
+  if (text === "") control.value = "";
   if (control.value !== before && control.type !== "hidden") announce(control, true);
 }
 
@@ -128,7 +130,7 @@ function check(box, checked) {
   const differs = box.checked !== checked;
   box.checked = checked;
   if (differs) {
-    handNode(/** @type {any} */ (box));
+    carry(/** @type {any} */ (box));
     toPage({ type: "checked" });
   }
   announce(box, differs);

@@ -4,15 +4,6 @@
 const toPage = (message) => port.dispatchEvent(new CustomEvent("to-page", { detail: message }));
 
 /**
- * A range carries the node, since a related target would hide a shadow tree.
- * @param {Node} node
- */
-function handNode(node) {
-  const bounds = { startContainer: node, startOffset: 0, endContainer: node, endOffset: 0 };
-  port.dispatchEvent(new InputEvent("node-to-page", { targetRanges: [new StaticRange(bounds)] }));
-}
-
-/**
  * @param {number} document
  * @param {Window | null} view
  */
@@ -93,6 +84,7 @@ const fromPage = {
   note: ({ note }) => noteOnce(note),
   rewrite: ({ css }) => toPage({ type: "rewritten", css: withMarkers(css) }),
   shadowRoots: ({ hidden }) => expectShadowRoots(hidden),
+  shadowRoot: () => addShadowRoot(carried()),
   attempt: ({ call }) => formCalls.get(call)?.attempt(),
   submitting: ({ call }) => formCalls.get(call)?.submitting(),
   sent: ({ call }) => formCalls.get(call)?.sent(),
@@ -101,10 +93,4 @@ const fromPage = {
 port.addEventListener("to-relay", (event) => {
   const { type, body } = /** @type {CustomEvent} */ (event).detail;
   if (Object.hasOwn(fromPage, type)) /** @type {any} */ (fromPage)[type](body);
-});
-
-port.addEventListener("nodes-to-relay", (event) => {
-  for (const { startContainer } of /** @type {InputEvent} */ (event).getTargetRanges()) {
-    addShadowRoot(/** @type {ShadowRoot} */ (startContainer));
-  }
 });

@@ -38,7 +38,6 @@ impl Environment {
                 ("GDK_BACKEND", "x11"),
                 ("GDK_GL", "disable"),
                 ("GDK_SCALE", "1"),
-                ("NO_AT_BRIDGE", "1"),
                 ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
                 ("WEBKIT_DISABLE_DMABUF_RENDERER", "1"),
             ] {
@@ -46,11 +45,14 @@ impl Environment {
             }
         }
         // With no session bus, GLib would start one that outlives the browser.
-        if env::var_os("DBUS_SESSION_BUS_ADDRESS").is_none()
-            && !glib::user_runtime_dir().join("bus").exists()
-        {
+        let has_bus = env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some()
+            || glib::user_runtime_dir().join("bus").exists();
+        if !has_bus {
             set("DBUS_SESSION_BUS_ADDRESS", Some("disabled:".as_ref()));
+        }
+        if !has_bus || options.headless {
             set("NO_AT_BRIDGE", Some("1".as_ref()));
+            set("WEBKIT_A11Y_BUS_ADDRESS", Some("".as_ref()));
         }
         glib::set_prgname(Some("wrybill"));
         gtk::init().map_err(|_| Error::NoDisplay)?;

@@ -86,6 +86,7 @@ fn connect_responses(view: &WebView, handle: Handler) {
             top: decision.is_main_frame_main_resource(),
             headers: Headers {
                 permissions_policy: header("Permissions-Policy"),
+                content_security_policy: header("Content-Security-Policy"),
                 origin_agent_cluster: header("Origin-Agent-Cluster"),
             },
         });

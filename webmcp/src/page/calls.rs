@@ -189,6 +189,17 @@ impl Page {
         if !input.trim_start().starts_with(['{', '[']) {
             return Err(DataError.because("A tool's input must be a JSON object."));
         }
+        let is_form = matches!(tool.kind, ToolKind::WaitingForm | ToolKind::AutoSubmitForm);
+        if is_form
+            && self
+                .tree
+                .get(tool.document)
+                .is_some_and(|owner| !owner.policy.submits_forms)
+        {
+            return Err(
+                ErrorName::OperationError.because("The form is in a sandbox without allow-forms.")
+            );
+        }
         if let Some(caller) = &caller {
             self.requests.insert((caller.document, caller.key), call);
         }

@@ -124,11 +124,9 @@ impl Page {
         let mut child = arrival.document(element.child);
         child.parent = Some((parent, element.step));
         if let Some(parent) = self.tree.get(parent) {
-            let inherited = parent
+            child
                 .policy
-                .denial_for_child(&parent.origin, &child.origin, element);
-            child.policy.denial = inherited.or(child.policy.denial);
-            child.policy.secure &= parent.policy.secure;
+                .inherit(&child.origin, (&parent.policy, &parent.origin), element);
         }
         // The first document of an origin settles its isolation for the whole page.
         if let Some(peer) = self

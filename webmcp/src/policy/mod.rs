@@ -15,6 +15,8 @@ pub(crate) struct Policy {
     pub secure: bool,
     pub origin_keyed: bool,
     pub domain_relaxed: bool,
+    /// No sandbox forbids submitting forms.
+    pub submits_forms: bool,
     /// Why the permissions policy refuses `tools`, if it does.
     pub denial: Option<Blocked>,
     /// From the document's own headers. All of them bind its frames.
@@ -35,15 +37,30 @@ impl Policy {
             secure,
             origin_keyed: !headers.iter().any(Headers::declines_origin_keying),
             domain_relaxed: false,
+            submits_forms: !headers
+                .iter()
+                .flat_map(Headers::sandboxes)
+                .any(|sandbox| withholds(Some(sandbox), "allow-forms")),
             denial: (!admitted).then_some(Blocked::OwnHeader),
             declared,
         }
     }
 
+    /// Narrows the policy of a frame's document by its parent's, and by the element that holds it.
+    pub fn inherit(&mut self, own: &Origin, parent: (&Self, &Origin), element: &Adoption) {
+        let (parent, parent_origin) = parent;
+        self.denial = parent
+            .denial_for_child(parent_origin, own, element)
+            .or(self.denial);
+        self.secure &= parent.secure;
+        self.submits_forms &=
+            parent.submits_forms && !withholds(element.sandbox.as_deref(), "allow-forms");
+    }
+
     /// Why a frame of this document may not use `tools`, if it may not.
     ///
     /// <https://w3c.github.io/webappsec-permissions-policy/#algo-define-inherited-policy-in-container>
-    pub fn denial_for_child(
+    fn denial_for_child(
         &self,
         own: &Origin,
         child: &Origin,
@@ -56,7 +73,7 @@ impl Policy {
             return Some(Blocked::ParentHeader);
         }
         let src = match element.src.as_deref() {
-            _ if element.withholds("allow-same-origin") => None,
+            _ if withholds(element.sandbox.as_deref(), "allow-same-origin") => None,
             Some(src) if !src.starts_with("about:") && !src.starts_with("javascript:") => {
                 Origin::parse(src)
             }
@@ -79,4 +96,13 @@ impl Policy {
             self.denial
         }
     }
+}
+
+/// Whether there is a sandbox, and it lacks this `allow-` keyword.
+fn withholds(sandbox: Option<&str>, keyword: &str) -> bool {
+    sandbox.is_some_and(|sandbox| {
+        !sandbox
+            .split_ascii_whitespace()
+            .any(|word| word.eq_ignore_ascii_case(keyword))
+    })
 }

@@ -6,9 +6,24 @@ use std::collections::HashMap;
 pub struct Headers {
     pub permissions_policy: Option<String>,
     pub origin_agent_cluster: Option<String>,
+    pub content_security_policy: Option<String>,
 }
 
 impl Headers {
+    /// The `sandbox` directives of its content security policies.
+    pub(crate) fn sandboxes(&self) -> impl Iterator<Item = &str> {
+        let directives = self
+            .content_security_policy
+            .iter()
+            .flat_map(|policies| policies.split([';', ',']));
+        directives.filter(|directive| {
+            directive
+                .split_ascii_whitespace()
+                .next()
+                .is_some_and(|name| name.eq_ignore_ascii_case("sandbox"))
+        })
+    }
+
     pub(crate) fn declines_origin_keying(&self) -> bool {
         let value = self.origin_agent_cluster.as_deref().unwrap_or_default();
         let item = sfv::Parser::new(value).parse::<sfv::Item>();

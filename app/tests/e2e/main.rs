@@ -1,0 +1,10 @@
+//! Tests of the real binary on the real engine, against servers on loopback.
+
+mod chrome;
+mod command_line;
+mod conformance;
+mod isolation;
+mod processes;
+mod real_model;
+mod shopping;
+mod support;
