@@ -107,7 +107,7 @@ fn confirm_deletion(ui: &mut Ui, question: &mut Question, out: &mut Requests) ->
         if std::mem::take(&mut question.fresh) {
             keep.request_focus();
         }
-        let delete = ui.add(Button::primary("Delete"));
+        let delete = ui.add(Button::neutral("Delete"));
         if delete.clicked() {
             out.send(Command::DeleteChat(question.chat));
         }

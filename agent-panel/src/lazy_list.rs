@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use egui::{Id, IdMap, Margin, Rangef, ScrollArea, Ui, UiBuilder};
+use egui::{Id, IdMap, Key, Margin, Rangef, ScrollArea, Ui, UiBuilder};
 
 use crate::theme::space;
 
@@ -40,6 +40,15 @@ impl LazyList {
     /// Stops following, and undoes any following in the pass just shown.
     pub fn stay(&mut self) {
         self.jump_to(self.drawn_at);
+    }
+
+    /// Lets Page Up and Page Down scroll the list that is about to fill the `ui`.
+    pub fn page_by_keys(&mut self, ui: &Ui) {
+        let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
+        let pages = presses(Key::PageDown) - presses(Key::PageUp);
+        if pages != 0.0 {
+            self.jump_to((self.offset + pages * 0.8 * ui.available_height()).max(0.0));
+        }
     }
 
     fn jump_to(&mut self, offset: f32) {

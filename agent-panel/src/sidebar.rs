@@ -2,12 +2,12 @@
 
 use agent::Command;
 use agent::view::AgentView;
-use egui::{Frame, Layout, Rect, StrokeKind, Ui, UiBuilder};
+use egui::{Frame, Layout, Margin, Rect, StrokeKind, Ui, UiBuilder, UiStackInfo};
 use webmcp::{PageSummary, TabId};
 
 use crate::calls::CallLog;
 use crate::chat::{Composer, Thread};
-use crate::confirm::Confirmation;
+use crate::confirm::{Confirmation, Keyboard};
 use crate::header;
 use crate::history::History;
 use crate::settings::Settings;
@@ -99,8 +99,7 @@ impl Sidebar {
         let palette = Palette::of(ui);
         let whole = ui.available_rect_before_wrap();
         ui.advance_cursor_after_rect(whole);
-        let (fill, outline) = (palette.panel, (1.0, palette.border));
-        (ui.painter()).rect(whole, radius::CARD, fill, outline, StrokeKind::Inside);
+        ui.painter().rect_filled(whole, radius::CARD, palette.panel);
 
         let mut out = Requests::default();
         let view = self.view(inputs.agent);
@@ -114,7 +113,7 @@ impl Sidebar {
         let (top, rest) = whole.split_top_bottom_at_y(whole.top() + header::HEIGHT);
         let (body, dock) = rest.split_top_bottom_at_y(rest.bottom() - self.dock_height);
         header::show(&mut region(ui, "header", top), view, inputs, &mut out);
-        let body_ui = &mut region(ui, view, body.shrink(1.0));
+        let body_ui = &mut region(ui, view, body);
         match view {
             View::Chat => self.thread.show(body_ui, inputs, &mut out),
             View::Tools => self.tools.show(body_ui, inputs, &mut out),
@@ -123,6 +122,9 @@ impl Sidebar {
             View::Settings => self.settings.show(body_ui, inputs.agent, &mut out),
         }
         self.show_dock(ui, rest, dock, inputs, &mut out);
+        let outline = (1.0, palette.border);
+        ui.painter()
+            .rect_stroke(whole, radius::CARD, outline, StrokeKind::Inside);
 
         if (out.commands.iter()).any(|it| matches!(it, Command::Send { .. } | Command::Resume)) {
             self.thread.follow();
@@ -158,20 +160,29 @@ impl Sidebar {
         let view = self.view(inputs.agent);
         let mut dock = region(ui, "dock", at.with_max_y(at.top() + room.height()));
         dock.set_clip_rect(room.intersect(ui.clip_rect()));
-        let content = Frame::new().inner_margin(space::S).show(&mut dock, |ui| {
-            let beside = if view == View::Chat { 120.0 } else { 16.0 };
-            let cards = &inputs.agent.cards;
-            let answered = (self.confirmation).show(ui, cards, room.height() - beside, out);
-            if view == View::Chat {
-                if answered {
-                    self.composer.focus();
+        let content = Frame::new()
+            .inner_margin(Margin {
+                top: space::XS as i8,
+                ..Margin::same(space::M as i8)
+            })
+            .show(&mut dock, |ui| {
+                let beside = if view == View::Chat { 130.0 } else { 20.0 };
+                let cards = &inputs.agent.cards;
+                match self
+                    .confirmation
+                    .show(ui, cards, room.height() - beside, out)
+                {
+                    Keyboard::Taken => self.composer.yield_focus(),
+                    Keyboard::Released if view == View::Chat => self.composer.focus(),
+                    Keyboard::Released | Keyboard::Untouched => {}
                 }
-                self.composer.show(ui, inputs, out);
-            } else if view == View::Tools && inputs.agent.model.is_none() && cards.is_empty() {
-                tools::invite_to_chat(ui, out);
-            }
-            ui.min_rect().height()
-        });
+                if view == View::Chat {
+                    self.composer.show(ui, inputs, out);
+                } else if view == View::Tools && inputs.agent.model.is_none() && cards.is_empty() {
+                    tools::invite_to_chat(ui, out);
+                }
+                ui.min_rect().height()
+            });
         let height = match content.inner {
             0.0 => space::XS,
             _ => content.response.rect.height().min(room.height()),
@@ -187,7 +198,11 @@ impl Sidebar {
 /// A child that is clipped to `rect`, and whose ids depend on nothing but its name.
 fn region(ui: &mut Ui, name: impl std::hash::Hash + std::fmt::Debug, rect: Rect) -> Ui {
     let builder = UiBuilder::new().scope_id(egui::Id::unique(("sidebar", name)));
+    // Lists fade at their edges into the fill that is named here.
+    let surface = UiStackInfo::default().with_frame(Frame::new().fill(Palette::of(ui).panel));
+    let builder = builder.ui_stack_info(surface);
     let mut child = ui.new_child(builder.max_rect(rect).layout(Layout::default()));
     child.shrink_clip_rect(rect);
+
     child
 }

@@ -31,6 +31,11 @@ impl Composer {
         self.wants_focus = true;
     }
 
+    /// Gives up a request for the keyboard that has not been met yet.
+    pub fn yield_focus(&mut self) {
+        self.wants_focus = false;
+    }
+
     pub fn show(&mut self, ui: &mut Ui, inputs: &Inputs, out: &mut Requests) {
         let palette = Palette::of(ui);
         let id = Id::unique("composer");
@@ -75,7 +80,8 @@ impl Composer {
             .desired_rows(2)
             .desired_width(f32::INFINITY)
             .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter));
-        let area = ScrollArea::vertical().max_height(MAX_LINES * 17.0 + 4.0);
+        ui.spacing_mut().extra_text_line_spacing = 3.0;
+        let area = ScrollArea::vertical().max_height(MAX_LINES * 20.0 + 4.0);
         let response = area.min_scrolled_height(0.0).show(ui, |ui| ui.add(edit));
         response.inner.accessible_name("Message");
 
@@ -104,6 +110,7 @@ impl Composer {
 
     /// Returns whether Send was pressed.
     fn controls(&self, ui: &mut Ui, inputs: &Inputs, out: &mut Requests) -> bool {
+        ui.spacing_mut().extra_text_line_spacing = 0.0;
         let size = vec2(ui.available_width(), size::CONTROL);
         let line = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = space::XS;

@@ -54,6 +54,7 @@ impl Thread {
         }
         let whole = ui.max_rect();
         if agent.thread.is_empty() && !agent.busy {
+            self.follow();
             return LazyList::default().show(ui, "welcome", false, |rows| {
                 rows.add("welcome", whole.height(), |ui| {
                     welcome::show(ui, inputs, out)
@@ -61,6 +62,9 @@ impl Thread {
             });
         }
 
+        if agent.cards.is_empty() {
+            self.list.page_by_keys(ui);
+        }
         let unfolded = self.entries.unfolded.len();
         self.list.show(ui, "thread", true, |rows| {
             self.entries.add_to(rows, agent, out);

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, inputs: &Inputs, out: &mut Requests) {
     let text = match inputs.page.tools().count() {
         0 => "This page offers no tools, but the model can read it and fill in its forms.".into(),
         tools => format!(
-            "The model can use this page’s {}, and asks before it changes anything.",
+            "The model can read this page and use its {}.",
             wording::count(tools, "tool")
         ),
     };

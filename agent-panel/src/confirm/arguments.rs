@@ -9,7 +9,7 @@ use crate::widgets::{Chip, Excerpt, caption, well};
 use crate::wording;
 
 const VALUES_PER_PAGE: usize = 40;
-const FOLDED_BYTES: usize = 160;
+const FOLDED_BYTES: usize = 120;
 /// Paths repeat their keys, so past this much the JSON is shown as it is.
 const MAX_PATH_BYTES: usize = 1 << 20;
 

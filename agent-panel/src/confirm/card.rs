@@ -1,7 +1,7 @@
 //! Draws a confirmation. The browser's words come first, so that no page text can displace them.
 
 use agent::protocol::{Caller, Card, Choice};
-use egui::scroll_area::ScrollBarVisibility;
+
 use egui::{FontId, Key, Response, Role, ScrollArea, Ui, vec2};
 
 use super::arguments::Arguments;
@@ -24,19 +24,19 @@ pub fn show(
         node.set_label("Confirmation");
     });
     let frame = widgets::card(ui)
-        .stroke((1.5, palette.warning.gamma_multiply(0.75)))
+        .stroke((1.0, palette.warning))
         .corner_radius(12)
         .shadow(palette.card_shadow());
     let shown = frame.show(ui, |ui| {
         heading(ui, card, waiting);
         let button_lines = card.choices.len().div_ceil(2) as f32;
-        let below = button_lines * (size::CONTROL + space::S) + 72.0;
-        let height = (room - ui.min_rect().height() - below).clamp(64.0, 380.0);
+        let below = button_lines * (size::CONTROL + space::S) + 60.0;
+        let height = (room - ui.min_rect().height() - below).clamp(48.0, 380.0);
         if details(ui, card, arguments, height) {
-            let text = "Not all of it is in view. Read on before you allow it.";
+            let text = "Not all of it is in view. Read on first.";
             notice(ui, Icon::ChevronsDown, palette.warning, text);
         }
-        ui.add_space(2.0);
+        ui.add_space(space::XS);
         choices(ui, &card.choices, armed)
     });
     shown.inner
@@ -66,7 +66,7 @@ fn heading(ui: &mut Ui, card: &Card, waiting: usize) {
         paragraph(ui, &name, FontId::monospace(15.0), palette.text);
         if let Some(origin) = &card.origin {
             // Wrapped, never elided: the end of a host says whose it is.
-            let place = format!("on {}", wording::origin(origin));
+            let place = format!("on\u{A0}{}", wording::origin(origin));
             paragraph(ui, &place, font::chrome(), palette.text);
         }
     });
@@ -76,8 +76,8 @@ fn heading(ui: &mut Ui, card: &Card, waiting: usize) {
 fn details(ui: &mut Ui, card: &Card, arguments: &mut Arguments, height: f32) -> bool {
     let area = ScrollArea::vertical()
         .max_height(height)
-        .min_scrolled_height(height)
-        .scroll_bar_visibility(ScrollBarVisibility::VisibleWhenNeeded);
+        .min_scrolled_height(height);
+    ui.spacing_mut().scroll.floating_allocated_width = space::S;
     let shown = area.show(ui, |ui| {
         let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
         let pages = presses(Key::PageUp) - presses(Key::PageDown);
@@ -117,7 +117,7 @@ fn choices(ui: &mut Ui, choices: &[Choice], armed: bool) -> Vec<(Choice, Respons
             ui.horizontal(|ui| {
                 for &choice in pair {
                     let (button, opacity) = match choice {
-                        Choice::Deny => (Button::primary(choice.label()), 1.0),
+                        Choice::Deny => (Button::neutral(choice.label()), 1.0),
                         _ => (
                             Button::outlined(choice.label()),
                             if armed { 1.0 } else { 0.4 },

@@ -18,12 +18,21 @@ pub const ALLOW_DELAY: Duration = Duration::from_millis(600);
 #[derive(Default)]
 pub struct Confirmation {
     open: Option<Open>,
-    /// Text has been typed since the last Enter.
+    /// Text has been typed since the last Enter, Tab or click.
     typing: bool,
     /// When a pointer button last went down.
     pressed_at: f64,
     /// At the end of the last pass, the keyboard was on a choice, or on nothing.
     hears_escape: bool,
+}
+
+/// What a pass did with the keyboard.
+pub enum Keyboard {
+    Untouched,
+    /// A new card took it.
+    Taken,
+    /// The last card has gone, and left it with nothing.
+    Released,
 }
 
 struct Open {
@@ -33,7 +42,6 @@ struct Open {
     armed_at: f64,
     last_frame: u64,
     choices: Vec<Id>,
-    wants_focus: bool,
 }
 
 impl Confirmation {
@@ -43,7 +51,7 @@ impl Confirmation {
         let mut began_typing = false;
         ui.input(|input| {
             if input.pointer.any_pressed() {
-                self.pressed_at = input.time;
+                (self.pressed_at, self.typing) = (input.time, false);
             }
             for event in &input.events {
                 match event {
@@ -60,6 +68,11 @@ impl Confirmation {
                         modifiers,
                         ..
                     } if !modifiers.shift => self.typing = false,
+                    Event::Key {
+                        key: Key::Tab,
+                        pressed: true,
+                        ..
+                    } => self.typing = false,
                     _ => {}
                 }
             }
@@ -91,10 +104,13 @@ impl Confirmation {
         (ui.memory(|memory| memory.focused())).filter(|id| choices.contains(id))
     }
 
-    /// Shows the oldest card. Returns whether the last one has just gone, leaving the keyboard idle.
-    pub fn show(&mut self, ui: &mut Ui, cards: &[Card], room: f32, out: &mut Requests) -> bool {
+    /// Shows the oldest card.
+    pub fn show(&mut self, ui: &mut Ui, cards: &[Card], room: f32, out: &mut Requests) -> Keyboard {
         let Some(card) = cards.first() else {
-            return self.open.take().is_some() && self.hears_escape;
+            return match self.open.take() {
+                Some(_) if self.hears_escape => Keyboard::Released,
+                _ => Keyboard::Untouched,
+            };
         };
         let (now, frame) = (ui.time(), ui.cumulative_frame_nr());
         // A card that was out of sight, as in a closed sidebar, appears anew.
@@ -106,7 +122,6 @@ impl Confirmation {
             armed_at: now + ALLOW_DELAY.as_secs_f64(),
             last_frame: frame,
             choices: Vec::new(),
-            wants_focus: !(self.typing && ui.text_edit_focused()),
         });
         open.last_frame = frame;
         let armed = now >= open.armed_at;
@@ -120,10 +135,12 @@ impl Confirmation {
         });
         let buttons = buttons.inner;
         open.choices = buttons.iter().map(|(_, button)| button.id).collect();
-        if let Some((_, deny)) = buttons.first().filter(|_| open.wants_focus) {
+        let mut keyboard = Keyboard::Untouched;
+        let is_mid_text = self.typing && ui.text_edit_focused();
+        if let Some((_, deny)) = buttons.first().filter(|_| is_new && !is_mid_text) {
             deny.request_focus();
             ui.request_repaint();
-            open.wants_focus = false;
+            keyboard = Keyboard::Taken;
         }
 
         let counts = |choice: Choice, button: &egui::Response| {
@@ -143,7 +160,7 @@ impl Confirmation {
         }
         self.hears_escape =
             self.focused_choice(ui).is_some() || ui.memory(|memory| memory.focused().is_none());
-        false
+        keyboard
     }
 }
 

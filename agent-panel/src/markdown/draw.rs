@@ -33,7 +33,7 @@ impl Block {
         match self.content {
             Content::Heading(..) => space::L,
             _ if self.indent > 0 && previous.indent > 0 => space::XS,
-            _ => space::S,
+            _ => 10.0,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Markdown as a flat list of blocks, each small enough to lay out within a frame.
 
+use std::borrow::Cow;
 use std::mem::take;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
@@ -77,7 +78,7 @@ impl Builder {
             Event::End(tag) => self.end(tag),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                 match &mut self.code {
-                    Some(code) => code.push_str(&text),
+                    Some(code) => code.push_str(&in_order(&text)),
                     None => self.write(&text, self.style()),
                 }
             }
@@ -202,7 +203,7 @@ impl Builder {
         if style.link.is_some() {
             self.link_text.push_str(text);
         }
-        for piece in pieces(text) {
+        for piece in pieces(&in_order(text)) {
             if self.bytes >= BLOCK_BYTES {
                 self.end_paragraph();
             }
@@ -251,6 +252,16 @@ impl Builder {
     }
 }
 
+/// Reveals text that would reorder what follows it, such as a link's host. Other text keeps its
+/// invisible characters, which emoji and many scripts need.
+fn in_order(text: &str) -> Cow<'_, str> {
+    if text.contains(|c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')) {
+        agent::text::reveal(text)
+    } else {
+        text.into()
+    }
+}
+
 /// Cuts text into pieces of at most a block, at line ends where there are any.
 fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
@@ -294,6 +305,7 @@ mod tests {
         for (source, shown) in [
             ("<https://a.example>", "https://a.example"),
             ("[a.example](https://b.example)", "a.example (b.example)"),
+            ("[a&#x202E;](https://b.example)", "a⟨U+202E⟩ (b.example)"),
             ("![cat](https://b.example/c)", "Image: cat (b.example)"),
             ("[a](https://аpple.example)", "a (xn--pple-43d.example)"),
             (

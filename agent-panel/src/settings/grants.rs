@@ -16,7 +16,7 @@ pub fn add_to(rows: &mut Rows, grants: &[Grant], out: &mut Requests) {
         section(ui, "Always allowed");
         let text = match grants {
             [] => "Nothing yet. Tools that you allow “Always on this site” are listed here.",
-            _ => "The model may call these unasked, until the site changes them.",
+            _ => "These run unasked, until the site changes them.",
         };
         caption(ui, text);
     });

@@ -144,10 +144,7 @@ fn sources(ui: &mut Ui, agent: &AgentView, unfolded: &mut Unfolded, out: &mut Re
         section(ui, "Choose a model");
     });
     ui.add_space(-space::S);
-    caption(
-        ui,
-        "Choosing one sends it a short test, and nothing from any page.",
-    );
+    caption(ui, "Your choice is tested with one short message.");
 
     let mut chose = false;
     card(ui).inner_margin(space::XS).show(ui, |ui| {

@@ -70,13 +70,21 @@ pub fn model_row(ui: &mut Ui, name: &str, in_use: bool) -> bool {
     let palette = Palette::of(ui);
     let name = wording::line(name, 120);
     let response = row(ui, size::CONTROL, &format!("Use {name}"));
-    let inner = response.rect.shrink2(vec2(10.0, 0.0));
-    let room = inner.with_max_x(inner.right() - 20.0);
+    let inner = response.rect.shrink2(vec2(space::S, 0.0));
+    let room = inner.with_min_x(inner.left() + 20.0);
     paint_elided(ui, room, &name, font::text(), palette.text);
-    if in_use {
-        let center = inner.right_center() - vec2(6.0, 0.0);
-        paint_icon(ui.painter(), center, Icon::Check, 14.0, palette.accent);
-    }
+    let (icon, color) = if in_use {
+        (Icon::CircleCheck, palette.accent)
+    } else {
+        (Icon::Circle, palette.muted)
+    };
+    paint_icon(
+        ui.painter(),
+        inner.left_center() + vec2(7.0, 0.0),
+        icon,
+        14.0,
+        color,
+    );
     response.clicked()
 }
 

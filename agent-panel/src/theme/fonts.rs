@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use egui::{FontData, FontDefinitions, FontFamily};
+use egui::{FontData, FontDefinitions, FontFamily, FontTweak};
 
 static MEDIUM: LazyLock<FontFamily> = LazyLock::new(|| FontFamily::Name("medium".into()));
 static SEMIBOLD: LazyLock<FontFamily> = LazyLock::new(|| FontFamily::Name("semibold".into()));
@@ -67,12 +67,13 @@ macro_rules! bundled {
 }
 
 pub fn definitions() -> FontDefinitions {
-    let files: [(&str, &'static [u8]); 5] = [
-        ("regular", bundled!("Inter-Regular.otf")),
-        ("medium", bundled!("Inter-Medium.otf")),
-        ("semibold", bundled!("Inter-SemiBold.otf")),
-        ("mono", bundled!("JetBrainsMono-Regular.ttf")),
-        ("icons", lucide_icons::LUCIDE_FONT_BYTES),
+    // Each with how far it is lowered to sit level with Inter, as a share of its size.
+    let files: [(&str, &'static [u8], f32); 5] = [
+        ("regular", bundled!("Inter-Regular.otf"), 0.0),
+        ("medium", bundled!("Inter-Medium.otf"), 0.0),
+        ("semibold", bundled!("Inter-SemiBold.otf"), 0.0),
+        ("mono", bundled!("JetBrainsMono-Regular.ttf"), 0.05),
+        ("icons", lucide_icons::LUCIDE_FONT_BYTES, 0.04),
     ];
     // Icons have a family of their own, so that no page text can draw one.
     let families: [(FontFamily, &[&str]); 5] = [
@@ -84,7 +85,16 @@ pub fn definitions() -> FontDefinitions {
     ];
     FontDefinitions {
         font_data: files
-            .map(|(name, bytes)| (name.into(), Arc::new(FontData::from_static(bytes))))
+            .map(|(name, bytes, y_offset_factor)| {
+                let tweak = FontTweak {
+                    y_offset_factor,
+                    ..FontTweak::default()
+                };
+                (
+                    name.into(),
+                    Arc::new(FontData::from_static(bytes).tweak(tweak)),
+                )
+            })
             .into(),
         families: families
             .map(|(family, names)| (family, names.iter().map(|&name| name.into()).collect()))

@@ -84,6 +84,10 @@ impl Palette {
 
     /// A faint background for text of this colour.
     pub fn tint(color: Color32) -> Color32 {
+        if color == Self::LIGHT.warning {
+            // Amber that is dark enough to read turns to mud when it is thinned.
+            return Self::DARK.warning.gamma_multiply(0.22);
+        }
         color.gamma_multiply(0.12)
     }
 

@@ -194,9 +194,7 @@ fn no_tools(ui: &mut Ui, loading: bool) {
 pub fn invite_to_chat(ui: &mut Ui, out: &mut Requests) {
     let palette = Palette::of(ui);
     let frame = Frame::new().fill(Palette::tint(palette.accent));
-    let frame = frame
-        .corner_radius(space::S)
-        .outer_margin(Margin::symmetric(5, 4));
+    let frame = frame.corner_radius(space::S);
     frame.inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
         let button = |ui: &mut Ui| {
             if ui.add(Button::primary("Set up a model")).clicked() {
@@ -205,7 +203,7 @@ pub fn invite_to_chat(ui: &mut Ui, out: &mut Requests) {
         };
         line(ui, 28.0, button, |ui| {
             widgets::icon(ui, Icon::Sparkles, palette.accent);
-            paragraph(ui, "Let AI use them", font::chrome(), palette.text);
+            paragraph(ui, "Ask AI for help", font::chrome(), palette.text);
         });
     });
 }

@@ -117,7 +117,8 @@ impl Runner {
                 let button = ui.add(Button::primary("Run").icon(Icon::Play));
                 run = button.on_hover_text("Ctrl+Enter").clicked();
             }
-            if let Some(call) = last.filter(|_| self.mistake.is_none()) {
+            // A form that waits says so at more length, below.
+            if let Some(call) = last.filter(|it| self.mistake.is_none() && !awaits_user(it)) {
                 standing(ui, call);
             }
         });
@@ -140,7 +141,12 @@ impl Runner {
 }
 
 fn is_pending(call: &CallRecord) -> bool {
-    (call.outcome()).is_none_or(|outcome| outcome.status == Status::AwaitingUser)
+    call.outcome().is_none() || awaits_user(call)
+}
+
+fn awaits_user(call: &CallRecord) -> bool {
+    call.outcome()
+        .is_some_and(|it| it.status == Status::AwaitingUser)
 }
 
 fn standing(ui: &mut Ui, call: &CallRecord) {

@@ -70,7 +70,9 @@ impl Widget for IconButton<'_> {
                 selected: self.selected,
                 ..WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.name)
             });
-            let (fill, ink) = if self.primary {
+            let (fill, ink) = if self.primary && !ui.is_enabled() {
+                (palette.press(), palette.text)
+            } else if self.primary {
                 (palette.accent, palette.on_accent)
             } else if self.selected == Some(true) {
                 (Palette::tint(palette.accent), palette.accent)
@@ -86,7 +88,13 @@ impl Widget for IconButton<'_> {
             };
             paint_body(ui, &response, radius, fill);
             let icon_size = size::ICON.min(self.side - 6.0);
-            paint_icon(ui.painter(), rect.center(), self.icon, icon_size, ink);
+            if matches!(self.icon, Icon::Square) {
+                // The font has only outlines, and a stop sign is solid.
+                let square = egui::Rect::from_center_size(rect.center(), Vec2::splat(10.0));
+                ui.painter().rect_filled(square, 2.0, ink);
+            } else {
+                paint_icon(ui.painter(), rect.center(), self.icon, icon_size, ink);
+            }
             response
         });
         response.on_hover_ui(|ui| {
@@ -103,6 +111,7 @@ impl Widget for IconButton<'_> {
 #[derive(Clone, Copy, PartialEq)]
 enum Emphasis {
     Primary,
+    Neutral,
     Outlined,
     Plain,
 }
@@ -131,6 +140,11 @@ impl<'a> Button<'a> {
     /// The one thing to do next.
     pub fn primary(label: &'a str) -> Self {
         Self::new(label, Emphasis::Primary)
+    }
+
+    /// The default answer, where the accent would read as “go ahead”.
+    pub fn neutral(label: &'a str) -> Self {
+        Self::new(label, Emphasis::Neutral)
     }
 
     pub fn outlined(label: &'a str) -> Self {
@@ -166,6 +180,7 @@ impl Widget for Button<'_> {
         let palette = Palette::of(ui);
         let (fill, ink, padding) = match self.emphasis {
             Emphasis::Primary => (palette.accent, palette.on_accent, space::M),
+            Emphasis::Neutral => (palette.text, palette.raised, space::M),
             Emphasis::Outlined => (palette.raised, palette.text, space::M),
             Emphasis::Plain => (Color32::TRANSPARENT, palette.text, space::S),
         };
@@ -182,7 +197,7 @@ impl Widget for Button<'_> {
             paint_body(ui, &response, radius::CONTROL, fill);
             let painter = ui.painter();
             if self.emphasis == Emphasis::Outlined {
-                let outline = (1.0, palette.border);
+                let outline = (1.0, palette.text.gamma_multiply(0.2));
                 painter.rect_stroke(rect, radius::CONTROL, outline, StrokeKind::Inside);
             }
             let (left, middle) = (rect.center().x - content / 2.0, rect.center().y);
@@ -198,8 +213,9 @@ impl Widget for Button<'_> {
 fn paint_body(ui: &Ui, response: &Response, radius: f32, fill: Color32) {
     let lit = fill.blend(interaction_fill(ui, response));
     ui.painter().rect_filled(response.rect, radius, lit);
-    // An accent ring would vanish into an accent fill, so there it stands clear of the button.
-    let gap = if fill == Palette::of(ui).accent {
+    // The ring would vanish into a strong fill, so there it stands clear of the button.
+    let palette = Palette::of(ui);
+    let gap = if [palette.accent, palette.text].contains(&fill) {
         3.5
     } else {
         0.0

@@ -1,0 +1,10 @@
+//! The sidebar, driven as a user would drive it.
+
+mod chat;
+mod confirm;
+mod fixtures;
+mod raster;
+mod rig;
+mod settings;
+mod snapshots;
+mod tools;
