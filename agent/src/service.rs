@@ -80,7 +80,7 @@ impl Agent {
             limits: options.limits,
             model: options.model,
             waiting: VecDeque::new(),
-            stop: CancellationToken::new(),
+            stop: None,
             pull: None,
         };
         runtime.spawn(service.serve(inbox));
@@ -108,7 +108,7 @@ struct Service {
     model: Option<ModelChoice>,
     waiting: VecDeque<Job>,
     /// Stops the job that is running.
-    stop: CancellationToken,
+    stop: Option<CancellationToken>,
     pull: Option<(JoinHandle<()>, CancellationToken)>,
 }
 
@@ -133,8 +133,8 @@ impl Service {
                 continue;
             };
             self.show_queue();
-            self.stop = CancellationToken::new();
-            let mut work = pin!(chats.run(job, self.model.clone(), self.stop.clone()));
+            let stop = self.stop.insert(CancellationToken::new()).clone();
+            let mut work = pin!(chats.run(job, self.model.clone(), stop));
             loop {
                 tokio::select! {
                     biased;
@@ -150,6 +150,7 @@ impl Service {
                     },
                 }
             }
+            self.stop = None;
         }
     }
 
@@ -160,6 +161,7 @@ impl Service {
             Command::Resume => self.waiting.push_back(Job::Resume),
             Command::Stop => self.interrupt(None),
             Command::NewChat => self.interrupt(Some(Job::New)),
+            Command::OpenChat(id) if id == open_chat && self.waiting.is_empty() => {}
             Command::OpenChat(id) => self.interrupt(Some(Job::Open(id))),
             Command::DeleteChat(id) if id == open_chat => self.interrupt(Some(Job::Delete(id))),
             Command::DeleteChat(id) => {
@@ -191,7 +193,7 @@ impl Service {
 
     /// Stops the turn and drops the messages that wait for it.
     fn interrupt(&mut self, next: Option<Job>) {
-        self.stop.cancel();
+        self.stop.iter().for_each(CancellationToken::cancel);
         self.waiting.retain(|job| !matches!(job, Job::Send { .. }));
         self.waiting.extend(next);
     }

@@ -77,7 +77,7 @@ impl Chats {
             BrowserTool::ListTabs => self.list_tabs(trip).await,
             BrowserTool::SwitchTab => self.switch_tab(trip, TabId(number("tab")?)).await,
             BrowserTool::FindTools => {
-                let found = self.chat.catalog.find(text("query"));
+                let found = self.chat.catalog.find(text("query"), &mut self.chat.gate);
                 Ok(quoted(found, "this page's tools", Vec::new()))
             }
             BrowserTool::ReadMore => {
@@ -95,7 +95,8 @@ impl Chats {
     async fn read_page(&mut self, trip: &mut Trip) -> Result<Answer, Outcome> {
         let tab = self.own_tab()?;
         // The gate judges the document that was really read, before the model sees a word of it.
-        let page = self.ask(|reply| Request::ReadText { tab, reply }).await?;
+        let page = self.ask(|reply| Request::ReadText { tab, reply }).await;
+        let page = page.map_err(|_| unloaded())?;
         let subject = subject(BrowserTool::ReadPage, Some(&page.origin), "{}");
         self.pass_gate(trip, Action::Look(&[(tab, &page.url)]), subject)
             .await?;
@@ -168,8 +169,7 @@ impl Chats {
     /// Only the origin is named, because the page chooses the rest of its URL.
     async fn arrive(&mut self, tab: TabId) -> Result<Answer, Outcome> {
         self.chat.enter(tab);
-        // The cause could quote an address that a redirect chose.
-        let unloaded = || failed("The page did not load.");
+
         let page = self.settled_page(tab).await.map_err(|_| unloaded())?;
         let origin = &page.top().ok_or_else(unloaded)?.origin;
         self.chat.gate.note_page(tab, origin);
@@ -213,6 +213,11 @@ fn subject<'a>(tool: BrowserTool, origin: Option<&'a Origin>, input: &'a str) ->
 fn quoted(text: String, source: &str, untrusted: Vec<Origin>) -> Answer {
     let source = source.into();
     Answer::Quoted(text, Provenance { source, untrusted })
+}
+
+/// Without the browser's own cause, which could quote an address that a page chose.
+fn unloaded() -> Outcome {
+    failed("The page did not load, or does not answer.")
 }
 
 fn invalid(cause: impl Into<String>) -> Outcome {

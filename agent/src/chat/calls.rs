@@ -82,15 +82,19 @@ impl Chats {
         let admitted = self.admit(&mut trip, &offered, whole.then_some(&input));
         let tool = match admitted.await {
             Ok(tool) => tool,
-            Err(outcome) => {
-                let outcome = trip.end(outcome);
-                // The cause may quote the page's schema.
-                let quoted = (outcome.status == Status::Invalid).then(|| Provenance {
+            // The cause may quote the page's schema.
+            Err(outcome) if outcome.status == Status::Invalid => {
+                self.chat.gate.note_descriptions(&offered.origin);
+                let provenance = Provenance {
                     source: offered.origin.to_string(),
                     untrusted: Vec::new(),
-                });
-                return self.chat.reporter.report(call, &outcome, quoted);
+                };
+                return self
+                    .chat
+                    .reporter
+                    .report(call, &trip.end(outcome), Some(provenance));
             }
+            Err(outcome) => return self.chat.skip(&trip.end(outcome)),
         };
         let later = {
             let (sender, tool, input) =

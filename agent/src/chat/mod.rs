@@ -25,6 +25,7 @@ use crate::model::{ModelChoice, Servers};
 use crate::protocol::{Event, Usage};
 use crate::store::{ChatId, Store};
 use crate::tools::Catalog;
+use crate::view::extend_thread;
 use crate::{Limits, Road, lock};
 use calls::LateOutcome;
 use history::Item;
@@ -150,7 +151,7 @@ impl Chats {
                 }
             }
             Job::New => self.replace(Chat::new(&self.road)),
-            Job::Open(id) if id == self.chat.id => {}
+
             Job::Open(id) => {
                 let chat = self.store.load_chat(id).and_then(|body| {
                     let body = body.ok_or("This chat has been deleted.")?;
@@ -177,7 +178,7 @@ impl Chats {
     async fn take_turn(&mut self, model: Option<ModelChoice>, stop: &CancellationToken) {
         let ended = Event::TurnEnded(self.turn(model, stop).await);
         // Saved first, because `wrybill ask` exits as soon as it hears of the end.
-        crate::view::extend_thread(&mut lock(&self.chat.thread), &ended);
+        extend_thread(&mut lock(&self.chat.thread), &ended);
         self.save();
         self.road.events.send(ended);
     }

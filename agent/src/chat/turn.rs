@@ -110,7 +110,7 @@ impl Chats {
                 site = Some(top.origin.clone());
             }
         }
-        for notice in self.chat.catalog.update(site, &tools) {
+        for notice in self.chat.catalog.update(site, &tools, &self.chat.gate) {
             self.chat.send(Event::Notice(notice));
         }
         while let Ok(late) = self.chat.late.try_recv() {

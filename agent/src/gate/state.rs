@@ -64,6 +64,10 @@ impl ChatState {
         self.tab
     }
 
+    pub fn holds(&self, origin: &Origin) -> bool {
+        self.held.contains(origin)
+    }
+
     pub fn enter(&mut self, tab: TabId) {
         self.tab = Some(tab);
     }
@@ -76,6 +80,11 @@ impl ChatState {
     /// The model is shown a tab's top origin and tools.
     pub fn note_page(&mut self, tab: TabId, origin: &Origin) {
         self.visited.insert(tab, origin.clone());
+        self.held.insert(origin.clone());
+    }
+
+    /// The model is shown what an origin says about its tools.
+    pub fn note_descriptions(&mut self, origin: &Origin) {
         self.held.insert(origin.clone());
     }
 

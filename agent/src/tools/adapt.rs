@@ -216,6 +216,9 @@ fn merge(schema: &mut Object, part: Object) {
                 }
             }
             ("required", Some(Value::Array(names)), Value::Array(more)) => names.extend(more),
+            ("description", Some(Value::String(text)), Value::String(more)) => {
+                *text = format!("{text} {more}");
+            }
             (_, Some(_), _) => {}
             (_, None, value) => drop(schema.insert(keyword, value)),
         }

@@ -10,10 +10,12 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use serde_json::json;
 use webmcp::{Origin, Tool, ToolId, ToolKind};
 
 pub use browser_tool::BrowserTool;
 
+use crate::gate::ChatState;
 use crate::model::ToolSpec;
 use crate::protocol::Notice;
 use crate::text::{one_line, shorten};
@@ -31,10 +33,21 @@ pub struct Offer {
     pub tool: Arc<Tool>,
     pub alias: String,
     pub schema: Adapted,
+    /// Listed by name alone, because the chat holds nothing from its origin yet. Otherwise a
+    /// third-party frame's words could steer calls to the top page, or leak to it, unasked.
+    veiled: bool,
 }
 
 impl Offer {
     fn spec(&self) -> ToolSpec {
+        if self.veiled {
+            let (origin, finder) = (&self.tool.origin, BrowserTool::FindTools.name());
+            return ToolSpec {
+                name: self.alias.clone(),
+                description: format!("[From {origin}] Look it up with {finder} before use."),
+                parameters: json!({ "type": "object", "properties": {} }),
+            };
+        }
         let kind = match self.tool.kind {
             ToolKind::Script | ToolKind::AutoSubmitForm => "",
             ToolKind::WaitingForm | ToolKind::PlainForm => "; fills a form for the user to submit",
@@ -64,7 +77,12 @@ pub struct Catalog {
 
 impl Catalog {
     /// Takes the page's tools as they are now. The notices tell of those newly set aside.
-    pub fn update(&mut self, site: Option<Origin>, tools: &[Arc<Tool>]) -> Vec<Notice> {
+    pub fn update(
+        &mut self,
+        site: Option<Origin>,
+        tools: &[Arc<Tool>],
+        chat: &ChatState,
+    ) -> Vec<Notice> {
         self.site = site;
         self.offers.clear();
         let mut notices = Vec::new();
@@ -75,6 +93,7 @@ impl Catalog {
                     tool: tool.clone(),
                     alias,
                     schema,
+                    veiled: !chat.holds(&tool.origin),
                 }),
                 Err(why) => notices.extend(self.report(tool, why)),
             }
@@ -101,8 +120,10 @@ impl Catalog {
         }
         listed.sort_by_key(|(place, _)| *place);
 
-        let is_long = |it: &Offer| it.tool.definition.description.chars().count() > MAX_DESCRIPTION;
-        let is_partial = listed.len() < self.offers.len() || self.offers.iter().any(is_long);
+        let is_abridged = |offer: &Offer| {
+            offer.veiled || offer.tool.definition.description.chars().count() > MAX_DESCRIPTION
+        };
+        let is_partial = listed.len() < self.offers.len() || self.offers.iter().any(is_abridged);
         let own = BrowserTool::ALL.into_iter().filter(|tool| match tool {
             BrowserTool::FindTools => is_partial,
             BrowserTool::ReadMore => false,
@@ -122,7 +143,7 @@ impl Catalog {
     }
 
     /// Describes the best matches in full, and lists them from the next request on.
-    pub fn find(&mut self, query: &str) -> String {
+    pub fn find(&mut self, query: &str, chat: &mut ChatState) -> String {
         let query = query.to_lowercase();
         let words = query.split(|c: char| !c.is_alphanumeric());
         let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
@@ -132,7 +153,12 @@ impl Catalog {
             let description = definition.description.to_lowercase();
             let count = |text: &str| words.iter().filter(|word| text.contains(**word)).count();
             let is_named = offer.alias.eq_ignore_ascii_case(&query);
-            usize::from(is_named) + 2 * count(&name) + count(&description)
+            match (is_named, offer.veiled) {
+                (true, _) => usize::MAX,
+                // A frame is not brought into the chat by a chance word.
+                (false, true) => usize::from(query.contains(&offer.alias.to_lowercase())),
+                (false, false) => 2 * count(&name) + count(&description),
+            }
         };
         let mut matches: Vec<_> = self.offers.iter().map(|it| (score(it), it)).collect();
         matches.retain(|(score, _)| *score > 0);
@@ -140,6 +166,9 @@ impl Catalog {
         matches.truncate(MAX_MATCHES);
         let best_last = matches.iter().rev().map(|(_, offer)| offer.alias.clone());
         self.wanted.extend(best_last);
+        for (_, offer) in &matches {
+            chat.note_descriptions(&offer.tool.origin);
+        }
 
         let count = format!("{} of {} tools:", matches.len(), self.offers.len());
         let lines = matches.iter().map(|(_, Offer { tool, alias, .. })| {

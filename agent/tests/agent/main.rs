@@ -8,4 +8,5 @@ mod injection;
 mod providers;
 mod saved;
 mod setup;
+mod showing;
 mod support;
