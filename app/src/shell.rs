@@ -8,7 +8,7 @@ use std::task::{Context, Poll, Wake, Waker};
 use agent::browser::{Browser, Request};
 use agent::{Agent, Approver, Limits, ModelChoice};
 use anyhow::Result;
-use engine_glue::{Engine, Environment};
+use engine_glue::Environment;
 use tao::event::{Event, WindowEvent};
 use tao::event_loop::{ControlFlow, EventLoop, EventLoopProxy};
 use tao::platform::run_return::EventLoopExtRunReturn;
@@ -20,7 +20,7 @@ use webmcp::TabId;
 use crate::platform::{self, Host, Offscreen};
 use crate::profile::Profile;
 use crate::sites;
-use crate::tabs::Tabs;
+use crate::tabs::{Errand, Remote, Tabs};
 use crate::window::{self, Window};
 
 pub struct Options {
@@ -38,6 +38,8 @@ pub struct Shell {
     surface: Surface,
     requests: UnboundedReceiver<Request>,
     browser: Browser,
+    errands: UnboundedReceiver<Errand>,
+    remote: Remote,
     alarm: Arc<Alarm>,
     options: Options,
     runtime: Runtime,
@@ -67,6 +69,9 @@ impl Shell {
             webmcp: std::env::var_os("WRYBILL_WITHOUT_WEBMCP").is_none(),
             sites: sites::file,
         };
+        if options.headless {
+            platform::silence_engine()?;
+        }
         let environment = Environment::prepare(&engine_options)?;
         let event_loop = EventLoop::new();
         let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -79,6 +84,8 @@ impl Shell {
         });
         let (sender, requests) = mpsc::unbounded_channel();
         let browser = Browser::new(sender);
+        let (sender, errands) = mpsc::unbounded_channel();
+        let remote = Remote(sender);
 
         let (stage, surface) = if options.headless {
             let window = Offscreen::new(&event_loop)?;
@@ -91,12 +98,14 @@ impl Shell {
                 Surface::Window(Box::new(Window::new(host, agent, events))),
             )
         };
-        let tabs = Tabs::new(Engine::new(&engine_options, stage), alarm.clone().into());
+        let tabs = Tabs::new(engine_options, stage, alarm.clone().into());
         Ok(Self {
             tabs,
             surface,
             requests,
             browser,
+            errands,
+            remote,
             alarm,
             options,
             runtime,
@@ -111,6 +120,10 @@ impl Shell {
 
     pub fn browser(&self) -> Browser {
         self.browser.clone()
+    }
+
+    pub fn remote(&self) -> Remote {
+        self.remote.clone()
     }
 
     /// An agent for a job that has no window.
@@ -135,6 +148,7 @@ impl Shell {
             tabs,
             surface,
             requests,
+            errands,
             alarm,
             event_loop,
             ..
@@ -152,6 +166,9 @@ impl Shell {
             let context = &mut Context::from_waker(&waker);
             while let Poll::Ready(Some(request)) = requests.poll_recv(context) {
                 tabs.answer(request);
+            }
+            while let Poll::Ready(Some(errand)) = errands.poll_recv(context) {
+                errand(tabs);
             }
             let news = tabs.update();
             let repaint = match surface {

@@ -11,7 +11,7 @@ use webmcp::protocol::Question;
 use webmcp::{CallId, Effect, Origin, Outcome, Page, PageCall, PageSummary, Status, TabId, Tool};
 
 use crate::bridge::Bridge;
-use crate::platform::{Engine, View, ViewEvent};
+use crate::platform::{Engine, Stage, View, ViewEvent};
 
 pub enum TabEvent {
     /// The address, title, loading state or tools have changed.
@@ -59,9 +59,10 @@ impl Tab {
     /// A blank tab with a web process of its own.
     pub fn open(
         engine: &Engine,
+        stage: &Stage,
         listener: impl Fn(TabId, TabEvent) + 'static,
     ) -> Result<Self, crate::Error> {
-        Ok(Self::with_view(engine.view()?, Rc::new(listener)))
+        Ok(Self::with_view(engine.view(stage)?, Rc::new(listener)))
     }
 
     fn with_view(view: View, listener: Listener) -> Self {

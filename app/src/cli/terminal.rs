@@ -16,7 +16,11 @@ pub fn complain(cause: &str) {
 
 pub fn remark(text: &str) {
     // With standard error closed there is nowhere left to report to.
-    let _ = writeln!(io::stderr(), "{}", one_line(text, LONGEST_COMPLAINT));
+    let _ = writeln!(
+        crate::platform::stderr(),
+        "{}",
+        one_line(text, LONGEST_COMPLAINT)
+    );
 }
 
 /// A terminal gets hidden characters spelled out. A pipe or a file gets all text but control codes as it is.

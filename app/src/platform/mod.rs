@@ -12,4 +12,4 @@ mod system;
 
 pub use host::{Host, PageLayout, Shortcut};
 pub use offscreen::Offscreen;
-pub use system::{create_private_file, create_private_folder, stop_signal};
+pub use system::{create_private_file, create_private_folder, silence_engine, stderr, stop_signal};

@@ -1,5 +1,6 @@
 //! The open tabs, with or without a window.
 
+mod remote;
 mod requests;
 mod waiting;
 
@@ -8,10 +9,11 @@ use std::rc::Rc;
 use std::task::Waker;
 use std::time::Instant;
 
-use engine_glue::{Engine, Tab, TabEvent};
+use engine_glue::{Engine, Options, Stage, Storage, Tab, TabEvent};
 use url::Url;
 use webmcp::{PageCall, TabId};
 
+pub use remote::{Errand, Remote};
 use waiting::Waiter;
 
 pub struct Tabs {
@@ -21,7 +23,9 @@ pub struct Tabs {
     events: Rc<RefCell<Vec<(TabId, TabEvent)>>>,
     changed: bool,
     waker: Waker,
+    options: Options,
     engine: Engine,
+    stage: Stage,
 }
 
 /// What has happened since the last update.
@@ -32,7 +36,7 @@ pub struct News {
 }
 
 impl Tabs {
-    pub fn new(engine: Engine, waker: Waker) -> Self {
+    pub fn new(options: Options, stage: Stage, waker: Waker) -> Self {
         Self {
             list: Vec::new(),
             shown: None,
@@ -40,7 +44,9 @@ impl Tabs {
             events: Rc::default(),
             changed: false,
             waker,
-            engine,
+            engine: Engine::new(&options),
+            options,
+            stage,
         }
     }
 
@@ -62,8 +68,27 @@ impl Tabs {
 
     /// Opens a tab at the end, and shows it.
     pub fn open(&mut self, url: Option<&Url>) -> Result<TabId, engine_glue::Error> {
+        self.open_in(&self.engine.clone(), url)
+    }
+
+    /// Opens a tab that shares nothing with the others. With no `storage` it starts empty and keeps nothing.
+    pub fn open_apart(
+        &mut self,
+        url: &Url,
+        storage: Option<Storage>,
+    ) -> Result<TabId, engine_glue::Error> {
+        self.open_in(
+            &Engine::new(&Options {
+                storage,
+                ..self.options.clone()
+            }),
+            Some(url),
+        )
+    }
+
+    fn open_in(&mut self, engine: &Engine, url: Option<&Url>) -> Result<TabId, engine_glue::Error> {
         let (events, waker) = (Rc::downgrade(&self.events), self.waker.clone());
-        let tab = Tab::open(&self.engine, move |id, event| {
+        let tab = Tab::open(engine, &self.stage, move |id, event| {
             if let Some(events) = events.upgrade() {
                 events.borrow_mut().push((id, event));
                 waker.wake_by_ref();

@@ -56,7 +56,12 @@ impl Tabs {
         }
     }
 
-    fn with_tab<T>(&self, id: TabId, reply: Reply<T>, action: impl FnOnce(&Tab, Reply<T>)) {
+    pub(super) fn with_tab<T>(
+        &self,
+        id: TabId,
+        reply: Reply<T>,
+        action: impl FnOnce(&Tab, Reply<T>),
+    ) {
         match self.get(id) {
             Some(tab) => action(tab, reply),
             None => answer(reply, Err(CLOSED.into())),

@@ -80,7 +80,7 @@ impl AddressBar {
             .id(id)
             .frame(Frame::NONE)
             .font(font::text())
-            .vertical_align(Align::Center);
+            .align(egui::Align2::LEFT_CENTER);
         let field = field
             .hint_text("Search or enter an address")
             .layouter(&mut layouter);

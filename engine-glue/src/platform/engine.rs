@@ -20,18 +20,18 @@ use crate::{Error, Options, runtime};
 /// The widget that web views are stacked in.
 pub type Stage = gtk::Grid;
 
+/// The tabs of one engine share cookies and storage.
 #[derive(Clone)]
 pub struct Engine(pub(super) Rc<Shared>);
 
 pub(super) struct Shared {
     context: WebContext,
-    pub stage: Stage,
     pub scripts: Vec<UserScript>,
     pub headless: bool,
 }
 
 impl Engine {
-    pub fn new(options: &Options, stage: Stage) -> Self {
+    pub fn new(options: &Options) -> Self {
         let context = WebContext::builder()
             .website_data_manager(&data_manager(options))
             .process_swap_on_cross_site_navigation_enabled(true)
@@ -64,16 +64,15 @@ impl Engine {
         });
         Self(Rc::new(Shared {
             context,
-            stage,
             scripts: scripts.unwrap_or_default(),
             headless: options.headless,
         }))
     }
 
     /// wry takes a context only from a related view, whose process the new view then has to itself.
-    pub(crate) fn view(&self) -> Result<View, Error> {
+    pub(crate) fn view(&self, stage: &Stage) -> Result<View, Error> {
         let seed = WebView::builder().web_context(&self.0.context).build();
-        let view = View::related_to(&seed, self);
+        let view = View::related_to(&seed, self, stage);
         // SAFETY: nothing else refers to the seed.
         #[expect(unsafe_code)]
         unsafe {

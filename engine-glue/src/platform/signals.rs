@@ -13,14 +13,14 @@ use webkit2gtk::{
 };
 use webmcp::Headers;
 
-use super::{Engine, View, ViewEvent};
+use super::{Engine, Stage, View, ViewEvent};
 
 type Handler = Rc<dyn Fn(ViewEvent)>;
 
 /// More views than this are a page opening popups without end.
 const MOST_VIEWS_FOR_POPUPS: usize = 500;
 
-pub fn connect(view: &WebView, engine: &Engine, handle: Handler) {
+pub fn connect(view: &WebView, engine: &Engine, stage: &Stage, handle: Handler) {
     for property in ["uri", "title", "is-loading", "estimated-load-progress"] {
         let handle = handle.clone();
         view.connect_notify_local(Some(property), move |_, _| handle(ViewEvent::Changed));
@@ -28,7 +28,7 @@ pub fn connect(view: &WebView, engine: &Engine, handle: Handler) {
     connect_loads(view, handle.clone());
     connect_responses(view, handle.clone());
     connect_style_sheets(view, handle.clone());
-    connect_life(view, engine.clone(), handle);
+    connect_life(view, engine.clone(), stage.clone(), handle);
     if engine.0.headless {
         view.connect_script_dialog(|_, _| true);
         view.connect_authenticate(|_, request| {
@@ -116,13 +116,13 @@ fn connect_style_sheets(view: &WebView, handle: Handler) {
     });
 }
 
-fn connect_life(view: &WebView, engine: Engine, handle: Handler) {
+fn connect_life(view: &WebView, engine: Engine, stage: Stage, handle: Handler) {
     let on_create = handle.clone();
     view.connect_create(move |opener, _| {
-        if engine.0.stage.children().len() >= MOST_VIEWS_FOR_POPUPS {
+        if stage.children().len() >= MOST_VIEWS_FOR_POPUPS {
             return None;
         }
-        let popup = View::related_to(opener, &engine).ok()?;
+        let popup = View::related_to(opener, &engine, &stage).ok()?;
         let widget = popup.webkit.clone().upcast();
         on_create(ViewEvent::Opened(popup));
         Some(widget)

@@ -2,12 +2,17 @@
 
 use std::rc::Rc;
 
+use gtk::gio::Cancellable;
 use gtk::prelude::*;
-use webkit2gtk::{InputMethodContextExt, SettingsExt, UserContentManagerExt, WebView, WebViewExt};
+use gtk::{cairo, gdk};
+use webkit2gtk::{
+    InputMethodContextExt, SettingsExt, SnapshotOptions, SnapshotRegion, UserContentManagerExt,
+    WebView, WebViewExt,
+};
 use webmcp::Headers;
 use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
-use super::{Engine, Reply, posts, signals};
+use super::{Engine, Reply, Stage, posts, signals};
 use crate::{Error, runtime};
 
 pub enum ViewEvent<'a> {
@@ -43,14 +48,19 @@ pub enum ViewEvent<'a> {
 pub struct View {
     pub(super) webkit: WebView,
     engine: Engine,
+    stage: Stage,
     holder: gtk::Box,
     _owner: wry::WebView,
 }
 
 impl View {
-    pub(super) fn related_to(other: &WebView, engine: &Engine) -> Result<Self, Error> {
+    pub(super) fn related_to(
+        other: &WebView,
+        engine: &Engine,
+        stage: &Stage,
+    ) -> Result<Self, Error> {
         let holder = gtk::Box::builder().expand(true).no_show_all(true).build();
-        engine.0.stage.attach(&holder, 0, 0, 1, 1);
+        stage.attach(&holder, 0, 0, 1, 1);
         let owner = WebViewBuilder::new()
             .with_related_view(other.clone())
             // An ephemeral default context, which goes unused, leaves nothing on disk.
@@ -78,6 +88,7 @@ impl View {
         Ok(Self {
             webkit,
             engine: engine.clone(),
+            stage: stage.clone(),
             holder,
             _owner: owner,
         })
@@ -85,7 +96,7 @@ impl View {
 
     pub(crate) fn listen(&self, handle: impl Fn(ViewEvent) + 'static) {
         let handle = Rc::new(handle);
-        signals::connect(&self.webkit, &self.engine, handle.clone());
+        signals::connect(&self.webkit, &self.engine, &self.stage, handle.clone());
         if let Some(manager) = self.webkit.user_content_manager() {
             posts::receive(&manager, runtime::WORLD, move |packet, reply| {
                 handle(ViewEvent::Post(packet, reply))
@@ -131,6 +142,29 @@ impl View {
         self.webkit.grab_focus();
     }
 
+    /// A PNG of what the page shows.
+    pub fn screenshot(&self, then: impl FnOnce(Result<Vec<u8>, String>) + 'static) {
+        let encode = |surface: cairo::Surface| {
+            let image = cairo::ImageSurface::try_from(surface).ok()?;
+            let pixels = gdk::pixbuf_get_from_surface(&image, 0, 0, image.width(), image.height())?;
+            pixels.save_to_bufferv("png", &[]).ok()
+        };
+        self.webkit.snapshot(
+            SnapshotRegion::Visible,
+            SnapshotOptions::NONE,
+            Cancellable::NONE,
+            move |surface| {
+                then(
+                    surface
+                        .map_err(|error| error.to_string())
+                        .and_then(|surface| {
+                            encode(surface).ok_or("The page has no picture.".into())
+                        }),
+                );
+            },
+        );
+    }
+
     pub(crate) fn load(&self, url: &str) {
         self.webkit.load_uri(url);
     }
@@ -150,6 +184,6 @@ impl View {
 
 impl Drop for View {
     fn drop(&mut self) {
-        self.engine.0.stage.remove(&self.holder);
+        self.stage.remove(&self.holder);
     }
 }

@@ -1,7 +1,6 @@
 //! An X server on which a test is the user.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use egui::Color32;
@@ -129,19 +128,6 @@ impl Desktop {
 
 impl Drop for Desktop {
     fn drop(&mut self) {
-        if std::thread::panicking() {
-            let test = std::thread::current()
-                .name()
-                .unwrap_or_default()
-                .replace("::", "-");
-            let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(test + ".png");
-            let _ = self
-                .command("import")
-                .args(["-window", "root"])
-                .arg(&file)
-                .status();
-            eprintln!("The screen is saved as {}", file.display());
-        }
         // Asked to stop, it removes its socket.
         let _ = Command::new("sh")
             .args(["-c", &format!("kill {}", self.server.id())])

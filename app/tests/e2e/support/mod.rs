@@ -6,11 +6,11 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 pub use desktop::{Desktop, Screenshot};
-pub use run::{Finished, Running, Wrybill, wrybill};
+pub use run::{Running, Wrybill, wrybill};
 pub use site::{Page, Site};
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub const SHOP: &str = "wrybill://shop/";
 

@@ -1,6 +1,6 @@
 //! Runs the binary with a home folder of its own, and with no display unless it is given one.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -82,7 +82,9 @@ impl Wrybill {
             .stderr(file("stderr"));
         let mut child = self.command.spawn().unwrap();
         child.stdin.take().unwrap().write_all(&self.input).unwrap();
+        let display = self.command.get_envs().find(|(name, _)| *name == "DISPLAY");
         Running {
+            display: display.and_then(|(_, value)| value.map(Into::into)),
             child,
             home: self.home,
         }
@@ -104,6 +106,7 @@ impl Wrybill {
 
 /// Ended when dropped.
 pub struct Running {
+    display: Option<OsString>,
     child: Child,
     home: TempDir,
 }
@@ -171,6 +174,19 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
+        if let Some(display) = self.display.as_ref().filter(|_| std::thread::panicking()) {
+            let test = std::thread::current()
+                .name()
+                .unwrap_or_default()
+                .replace("::", "-");
+            let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(test + ".png");
+            let _ = Command::new("import")
+                .env("DISPLAY", display)
+                .args(["-window", "root"])
+                .arg(&file)
+                .status();
+            eprintln!("The screen is saved as {}", file.display());
+        }
         let _ = self.child.kill();
         let _ = self.child.wait();
         if std::thread::panicking() {
