@@ -7,13 +7,13 @@ mod excerpt;
 mod field;
 mod paint;
 
-pub(crate) use blocks::{
+pub use blocks::{
     caption, card, chevron, empty_state, line, notice, paragraph, row, rule, section, well, working,
 };
 pub use button::{Button, IconButton};
 pub use chip::Chip;
-pub(crate) use excerpt::{Excerpt, code_format, quote};
-pub(crate) use field::Field;
+pub use excerpt::{Excerpt, code_format, quote};
+pub use field::Field;
 pub use lucide_icons::Icon;
 pub use paint::{
     elided, focus_ring, icon, interaction_fill, paint_elided, paint_icon, paint_spinner, spinner,
