@@ -1,7 +1,8 @@
 //! The gate, the conversation loop and the model providers. This crate knows no toolkit or engine.
 //!
 //! [`Agent::start`] runs the agent: [`Command`]s go in and [`Event`]s come out, and
-//! [`view::AgentView`] folds them into what the sidebar draws. [`Road`] makes one call with no chat.
+//! [`view::AgentView`] folds them into what the sidebar draws.
+//! [`Road`] makes one call with no chat.
 
 pub mod browser;
 mod chat;

@@ -24,7 +24,11 @@ enum Fact {
 
 fn origin() -> impl Strategy<Value = Origin> {
     let web = |url| Just(Origin::parse(url).unwrap());
-    prop_oneof![6 => web("https://a.test"), 1 => web("https://b.test"), 1 => Just(Origin::Opaque(1))]
+    prop_oneof![
+        6 => web("https://a.test"),
+        1 => web("https://b.test"),
+        1 => Just(Origin::Opaque(1)),
+    ]
 }
 
 fn url() -> impl Strategy<Value = Url> {
@@ -76,6 +80,18 @@ fn step() -> impl Strategy<Value = Step> {
 struct Ledger(Vec<Fact>);
 
 impl Ledger {
+    fn allow(&mut self, tool: &Tool, reasons: Vec<Reason>) {
+        for reason in reasons {
+            match reason {
+                Reason::CrossOrigin { from, to } => {
+                    let direction = |from| Fact::Direction(from, to.clone());
+                    self.0.extend(from.into_iter().map(direction));
+                }
+                _ => self.0.push(Fact::Approved(tool.clone())),
+            }
+        }
+    }
+
     fn is_tainted(&self) -> bool {
         self.0.iter().any(|fact| matches!(fact, Fact::Untrusted(_)))
     }
@@ -167,17 +183,14 @@ proptest! {
                         }
                         chat.note_answer(action, &question, choice);
                         grants.extend((choice == Choice::Always).then(|| Grant::for_tool(&tool)));
-                        for reason in question.reasons.into_iter().filter(|_| choice > Choice::Once) {
-                            let Reason::CrossOrigin { from, to } = reason else {
-                                ledger.0.push(Fact::Approved(tool.clone()));
-                                continue;
-                            };
-                            ledger.0.extend(from.into_iter().map(|it| Fact::Direction(it, to.clone())));
+                        if choice > Choice::Once {
+                            ledger.allow(&tool, question.reasons);
                         }
                     }
                     chat.note_outcome(&tool, "{}", &Outcome::completed(Some("ok".into())));
                     let untrusted = tool.definition.hints().untrusted_content_hint;
-                    ledger.0.push(if untrusted { Fact::Untrusted } else { Fact::Seen }(tool.origin));
+                    let fact = if untrusted { Fact::Untrusted } else { Fact::Seen };
+                    ledger.0.push(fact(tool.origin));
                 }
             }
         }

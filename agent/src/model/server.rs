@@ -147,6 +147,8 @@ impl Servers {
         let url = self.address(endpoint)?;
         let builder = reqwest::Client::builder()
             .connect_timeout(CONNECT_TIMEOUT)
+            // llama-server closes a connection after a stream, just as it would be reused.
+            .pool_max_idle_per_host(0)
             // A redirect would carry the key and the chat to another server.
             .redirect(reqwest::redirect::Policy::none());
         let (client, builder) = if is_loopback(&url) {

@@ -102,7 +102,10 @@ fn references_labels_and_bounds_are_folded_in() {
 
 #[test]
 fn alternatives_at_the_root_become_one_object() {
-    let by = |kind: &str| json!({ "properties": { "by": { "const": kind }, kind: { "type": "string" } }, "required": [kind] });
+    let by = |kind: &str| {
+        let fields = json!({ "by": { "const": kind }, kind: { "type": "string" } });
+        json!({ "properties": fields, "required": [kind] })
+    };
     assert_eq!(
         adapted(json!({ "oneOf": [by("id"), by("name")] })),
         json!({

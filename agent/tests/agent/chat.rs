@@ -336,8 +336,8 @@ fn a_long_result_is_capped_and_can_be_read_to_its_end() {
 
 #[test]
 fn null_no_result_and_an_image_are_told_apart() {
-    let image =
-        json!({ "content": [{ "type": "image", "mimeType": "image/png", "data": "AAAA" }] });
+    let block = json!({ "type": "image", "mimeType": "image/png", "data": "AAAA" });
+    let image = json!({ "content": [block] });
     let page = site(
         SHOP,
         [

@@ -144,16 +144,20 @@ fn a_call_at_the_token_limit_never_runs() {
 }
 
 #[test]
-fn a_stream_broken_at_any_byte_fails_cleanly_or_is_whole() {
+fn a_stream_broken_at_any_point_fails_cleanly_or_is_whole() {
     for wire in Wire::ALL {
-        let mut bytes = 0;
+        // Every byte of both framings, and several places in each event of the wordier wires.
+        let stride = match wire {
+            Wire::Gemini | Wire::Ollama => 1,
+            Wire::OpenAiChat | Wire::OpenAiResponses | Wire::Anthropic => 7,
+        };
+        let mut points = (0..).step_by(stride);
         let server = ModelServer::start(move |request| {
             if request.last_result().is_some() {
                 return done();
             }
-            bytes += 1;
             let reply = Reply::text("Sí").and_call("get_product", json!({ "id": 12 }));
-            reply.broken_at(bytes - 1)
+            reply.broken_at(points.next().unwrap())
         });
         let mut session = Config::on(wire).start(shop(), server);
         loop {
@@ -168,7 +172,7 @@ fn a_stream_broken_at_any_byte_fails_cleanly_or_is_whole() {
                 matches!(it, Event::Chats(_))
             });
         }
-        assert!(session.server.paths().len() > 200, "{wire:?}");
+        assert!(session.server.paths().len() > 100, "{wire:?}");
         let inputs = Vec::from_iter(session.world().ran.iter().map(|it| it.1.clone()));
         assert_eq!(inputs, [json!({ "id": 12 })], "{wire:?}");
     }

@@ -81,7 +81,10 @@ pub fn stream(reply: &Reply) -> Stream {
         }}))
     };
     let opening = words(&reply.text).map(|word| chunk(vec![json!({ "text": word })], None));
-    let call = |(name, input): &(String, String)| json!({ "functionCall": { "name": name, "args": arguments(&json!(input)) } });
+    let call = |(name, input): &(String, String)| {
+        let args = arguments(&json!(input));
+        json!({ "functionCall": { "name": name, "args": args } })
+    };
     let mut calls: Vec<_> = reply.calls.iter().map(call).collect();
     // Of parallel calls, only the first is signed.
     if let Some(first) = calls.first_mut() {
