@@ -51,18 +51,25 @@ interface Route {
   down: Step[];
 }
 
+type Provenance =
+  | { script: { url: string; line: number; column: number } }
+  | { form: { path: string } }
+  | "unknown";
+
 type FormKind = "waitingForm" | "autoSubmitForm" | "plainForm";
+
+type Registering = ToolDefinition & { key: number; exposedTo: string[]; doomed: boolean };
 
 /** What the page's world may send on to the browser. Its keys are odd; the relay's are even. */
 interface PageRequests {
-  register: ToolDefinition & { key: number; kind?: string; exposedTo: string[]; doomed: boolean };
+  register: Registering & { stack: unknown };
   unregister: { key: number };
   list: { key: number; fromOrigins: string[] };
   execute: { key: number; document: number; tool: number; input: string | null };
   cancel: { key: number };
   progress: { call: number; awaitsUser: boolean };
   result: { call: number; output: string | null };
-  failure: { call: number; error: DomError; detail?: string };
+  failure: { call: number; error: DomError; detail?: string; stack?: string };
   hold: { held: boolean };
   relaxed: object;
   note: { note: "removedApi" | "replacedApi" | "undescribedForm" };
@@ -84,7 +91,8 @@ interface PageNotices {
   sent: { call: number };
 }
 
-interface RelayMessages extends PageRequests {
+interface RelayMessages extends Omit<PageRequests, "register"> {
+  register: Registering & { kind: FormKind | "script"; provenance: Provenance };
   hello: { origin: string; url: string; secure: boolean; top: boolean; name: string };
   adopt: {
     child: number;
@@ -119,6 +127,7 @@ interface SharedReplies {
 type FromBrowser = Tagged<
   SharedReplies & {
     survey: object;
+    highlight: { key: number };
     collect: { call: number };
     query: { query: number; question: "visibleText" | "plainForms" };
     styleSheet: { url: string; css: string };

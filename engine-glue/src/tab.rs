@@ -153,6 +153,16 @@ impl Tab {
         self.state.borrow().page.has_tool(name, origin)
     }
 
+    /// The latest registrations and removals numbered above `after`. [`TabEvent::Changed`] follows each.
+    pub fn tool_events(&self, after: u64) -> Vec<webmcp::ToolEvent> {
+        self.state.borrow().page.tool_events(after)
+    }
+
+    /// Scrolls to a form tool and outlines it for a moment.
+    pub fn highlight(&self, tool: &Tool) {
+        self.update(|page| page.highlight(tool));
+    }
+
     /// Calls a tool as the browser's agent. `report` is dropped after the last outcome.
     pub fn call(
         &self,

@@ -11,6 +11,7 @@ mod policy;
 pub mod protocol;
 mod registry;
 mod summary;
+mod timeline;
 mod tool;
 mod tree;
 
@@ -20,4 +21,5 @@ pub use outcome::{Outcome, Status};
 pub use page::{Effect, Page, PageCall};
 pub use policy::{Allowlist, Headers};
 pub use summary::{Blocked, FrameSummary, PageSummary};
-pub use tool::{Annotations, Definition, Tool, ToolKind};
+pub use timeline::{Change, ToolEvent};
+pub use tool::{Annotations, Definition, Provenance, Tool, ToolKind};

@@ -35,6 +35,9 @@ pub struct Outcome {
     pub output: Option<String>,
     /// The cause, for any status but `Completed` and `AwaitingUser`. It may quote the page.
     pub error: Option<String>,
+    /// The stack trace of what the tool threw, for the inspector alone. Untrusted.
+    #[serde(skip)]
+    pub stack: Option<String>,
 }
 
 impl Outcome {
@@ -43,6 +46,7 @@ impl Outcome {
             status: Status::Completed,
             output,
             error: None,
+            stack: None,
         }
     }
 
@@ -51,6 +55,7 @@ impl Outcome {
             status: Status::AwaitingUser,
             output: None,
             error: None,
+            stack: None,
         }
     }
 
@@ -59,6 +64,7 @@ impl Outcome {
             status,
             output: None,
             error: Some(cause.into()),
+            stack: None,
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Annotations, Blocked, CallId, DocumentId, ToolId, ToolKind};
+use crate::{Annotations, Blocked, CallId, DocumentId, Provenance, ToolId, ToolKind};
 
 /// The secret by which a relay names its document. Page scripts never see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -79,11 +79,12 @@ pub enum FromFrame {
         call: CallId,
         output: Option<String>,
     },
-    /// `error` is for a page that called; `detail` is for the browser's agent alone.
+    /// `error` is for a page that called; `detail` and `stack` are for the browser's agent alone.
     Failure {
         call: CallId,
         error: DomError,
         detail: Option<String>,
+        stack: Option<String>,
     },
     /// Whether `waitForToolsUntil` holds the tools as not ready.
     Hold {
@@ -137,6 +138,8 @@ pub struct Registration {
     pub output_schema: Option<String>,
     pub annotations: Option<Annotations>,
     pub exposed_to: Vec<String>,
+    #[serde(default)]
+    pub provenance: Provenance,
     /// The page has a reason of its own to refuse, which ranks below the name checks.
     pub doomed: bool,
 }
@@ -199,6 +202,10 @@ pub enum ToFrame {
     Query {
         query: u64,
         question: Question,
+    },
+    /// Points out a form tool to the user.
+    Highlight {
+        key: Key,
     },
     /// The source of a style sheet that uses the tool pseudo-classes.
     StyleSheet {

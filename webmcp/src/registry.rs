@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::protocol::ErrorName::{InvalidStateError, QuotaExceededError, SecurityError};
 use crate::protocol::{self, DomError, Key, Registration};
-use crate::{Definition, Origin, Tool, ToolId, ToolKind, limits};
+use crate::{Definition, Origin, Provenance, Tool, ToolId, ToolKind, limits};
 
 #[derive(Debug)]
 pub(crate) struct Entry {
@@ -67,28 +67,31 @@ impl Registry {
     pub fn insert(
         &mut self,
         request: Registration,
-        make: impl FnOnce(Definition) -> Tool,
+        make: impl FnOnce(Definition, Provenance) -> Tool,
     ) -> Result<&Entry, DomError> {
         let bytes = size_of_request(&request);
         self.check_room(bytes)?;
         let exposed_to = trustworthy_origins(&request.exposed_to)?;
         let (key, name) = (request.key, request.name.clone());
-        let tool = Arc::new(make(Definition {
-            input_schema: request
-                .input_schema
-                .as_deref()
-                .map(parse_schema)
-                .transpose()?,
-            output_schema: request
-                .output_schema
-                .as_deref()
-                .map(parse_schema)
-                .transpose()?,
-            name: request.name,
-            title: request.title,
-            description: request.description,
-            annotations: request.annotations,
-        }));
+        let tool = Arc::new(make(
+            Definition {
+                input_schema: request
+                    .input_schema
+                    .as_deref()
+                    .map(parse_schema)
+                    .transpose()?,
+                output_schema: request
+                    .output_schema
+                    .as_deref()
+                    .map(parse_schema)
+                    .transpose()?,
+                name: request.name,
+                title: request.title,
+                description: request.description,
+                annotations: request.annotations,
+            },
+            request.provenance,
+        ));
         self.bytes += bytes;
         self.keys.insert(tool.id, key);
         self.names.insert(key, name.clone());

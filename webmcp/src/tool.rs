@@ -14,6 +14,20 @@ pub struct Tool {
     pub origin: Origin,
     pub kind: ToolKind,
     pub definition: Definition,
+    pub provenance: Provenance,
+}
+
+/// Where a tool was registered. Untrusted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Provenance {
+    /// The call of `registerTool`. Lines and columns count from 1.
+    Script { url: String, line: u32, column: u32 },
+    /// The way to the form, as in `main > form#search`. `>>>` steps into a shadow root.
+    Form { path: String },
+    /// The script has no address, as with `eval`.
+    #[default]
+    Unknown,
 }
 
 /// What the page said about a tool. All of it is untrusted.

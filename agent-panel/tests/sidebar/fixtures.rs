@@ -52,6 +52,7 @@ pub fn frame(document: u64, site: &str, depth: usize, tools: Value) -> FrameSumm
         };
         Arc::new(Tool {
             id: ToolId::next(),
+            provenance: Default::default(),
             tab: TAB,
             document,
             origin: origin.clone(),

@@ -96,6 +96,7 @@ fn settle(entry: &mut Entry) {
             status,
             output: cap(&outcome.output),
             error: cap(&outcome.error),
+            stack: None,
         },
     });
 }

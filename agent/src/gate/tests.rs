@@ -49,6 +49,7 @@ fn tool() -> impl Strategy<Value = Tool> {
     (origin(), kind, hint(), hint(), hint()).prop_map(|(origin, kind, read, untrusted, grave)| {
         Tool {
             id: ToolId(0),
+            provenance: Default::default(),
             tab: TabId(0),
             document: DocumentId(0),
             origin,

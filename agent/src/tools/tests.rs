@@ -8,6 +8,7 @@ use super::*;
 fn tool((site, name): (u64, String)) -> Arc<Tool> {
     Arc::new(Tool {
         id: ToolId::next(),
+        provenance: Default::default(),
         tab: TabId(0),
         document: DocumentId(0),
         origin: Origin::Opaque(site),

@@ -5,6 +5,7 @@ const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototype
   Reflect;
 const { parse, stringify } = JSON;
 const NativePromise = Promise;
+const NativeError = Error;
 const NativeTypeError = TypeError;
 const NativeDOMException = DOMException;
 const NativeEvent = Event;

@@ -32,7 +32,7 @@ async function report(call, answer, ifEmpty, done) {
     send("result", { call, output: toResult(await answer()) || ifEmpty });
   } catch (thrown) {
     const error = { name: "OperationError", message: "The tool failed." };
-    send("failure", { call, error, detail: describe(thrown) });
+    send("failure", { call, error, ...describe(thrown) });
     logError(thrown);
   }
   done?.();
@@ -41,10 +41,10 @@ async function report(call, answer, ifEmpty, done) {
 /** @param {any} thrown */
 function describe(thrown) {
   try {
-    if (typeof thrown?.message === "string") return `${thrown.name ?? "Error"}: ${thrown.message}`;
-    return toResult(thrown);
+    if (typeof thrown?.message !== "string") return { detail: toResult(thrown) };
+    return { detail: `${thrown.name ?? "Error"}: ${thrown.message}`, stack: `${thrown.stack}` };
   } catch {
-    return undefined;
+    return {};
   }
 }
 

@@ -30,10 +30,11 @@ class ModelContext extends EventTarget {
    * @param {unknown} [options]
    */
   registerTool(tool, options = undefined) {
+    const { stack } = new NativeError();
     return new NativePromise((resolve, reject) => {
       const request = toRegistration(tool, options);
       this.#checkActive();
-      register(request, resolve, reject);
+      register(request, stack, resolve, reject);
     });
   }
 

@@ -102,10 +102,16 @@ function unregister(registration) {
 
 /**
  * @param {ReturnType<typeof toRegistration>} request
+ * @param {unknown} stack Where the page called from.
  * @param {Settle} resolve
  * @param {Settle} reject
  */
-function register({ definition, execute, input, output, exposedTo, signal }, resolve, reject) {
+function register(
+  { definition, execute, input, output, exposedTo, signal },
+  stack,
+  resolve,
+  reject,
+) {
   /** @type {Pick<ToolDefinition, "inputSchema" | "outputSchema">} */
   const schemas = { inputSchema: null, outputSchema: null };
   const fault = faultOf(signal, () => {
@@ -130,7 +136,7 @@ function register({ definition, execute, input, output, exposedTo, signal }, res
     else if (registrations[key]) resolve();
     else reject(reasonOf(signal));
   };
-  send("register", { key, ...definition, ...schemas, exposedTo, doomed: !!fault });
+  send("register", { key, ...definition, ...schemas, exposedTo, stack, doomed: !!fault });
 }
 
 /**

@@ -72,6 +72,7 @@ function reconcile(registered, wanted) {
       outputSchema: null,
       annotations: null,
       exposedTo: [],
+      provenance: { form: { path: pathTo(form) } },
       doomed: false,
     });
   }

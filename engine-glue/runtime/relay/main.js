@@ -16,6 +16,10 @@ function receive(message) {
       return toPage(message);
     case "abort":
       return formCalls.get(message.call)?.cancel() ?? toPage(message);
+    case "highlight": {
+      const tool = formsByKey.get(message.key);
+      return tool && highlight(tool.form);
+    }
     case "survey":
       return survey();
     case "collect":

@@ -14,7 +14,7 @@ const handWindow = (document, view) =>
  * Sends on a request whose answer depends on which forms and frames exist right now.
  * @template {"register" | "list" | "execute"} Type
  * @param {Type} type
- * @param {PageRequests[Type]} body
+ * @param {RelayMessages[Type]} body
  */
 function request(type, body) {
   if (isBacklogged()) {
@@ -27,7 +27,7 @@ function request(type, body) {
   if (type === "list") catchUp();
   else dropRemovedForms();
   surveyIfRemoved();
-  tell(type, /** @type {RelayMessages[Type]} */ (body));
+  tell(type, body);
 }
 
 /** @type {number | undefined} */
@@ -71,14 +71,15 @@ function finish(type, body) {
 
 /** @type {{ [Type in keyof (PageRequests & PageNotices)]: (body: (PageRequests & PageNotices)[Type]) => void }} */
 const fromPage = {
-  register: (body) => request("register", { ...body, kind: "script" }),
+  register: ({ stack, ...body }) =>
+    request("register", { ...body, kind: "script", provenance: scriptProvenance(stack) }),
   list: (body) => request("list", body),
   execute: (body) => request("execute", body),
   unregister: (body) => tell("unregister", body),
   cancel: (body) => tell("cancel", body),
   progress: (body) => tell("progress", body),
   result: (body) => finish("result", body),
-  failure: (body) => finish("failure", body),
+  failure: (body) => finish("failure", { ...body, stack: pageStack(body.stack) }),
   hold: ({ held }) => hold(held),
   relaxed: () => tell("relaxed", {}),
   note: ({ note }) => noteOnce(note),

@@ -253,6 +253,7 @@ impl Page {
         id: CallId,
         error: DomError,
         detail: Option<String>,
+        stack: Option<String>,
     ) {
         if self.reported(from, id).is_some() {
             let status = match error.name {
@@ -261,7 +262,11 @@ impl Page {
                 _ => Status::Failed,
             };
             let cause = detail.unwrap_or_else(|| error.message.clone());
-            self.end(id, Outcome::error(status, cause), Some(error));
+            let outcome = Outcome {
+                stack,
+                ..Outcome::error(status, cause)
+            };
+            self.end(id, outcome, Some(error));
         }
     }
 
@@ -411,6 +416,7 @@ impl Page {
             status: outcome.status,
             output: outcome.output.as_deref().map(excerpt),
             error: outcome.error.as_deref().map(excerpt),
+            stack: outcome.stack,
         };
         self.settle(document, key, error.map_or(Ok(outcome.output), Err));
         let duration = started.elapsed();

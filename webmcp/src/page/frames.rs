@@ -7,7 +7,7 @@ use crate::policy::Policy;
 use crate::protocol::{Adoption, FromFrame, Hello, Slot, Step, ToFrame, Token};
 use crate::registry::Registry;
 use crate::tree::{Document, FrameTree};
-use crate::{Blocked, DocumentId, Headers, Origin, limits};
+use crate::{Blocked, Change, DocumentId, Headers, Origin, limits};
 
 /// More than the engine keeps, so a page that returns is always found.
 const CACHED_PAGES: usize = 6;
@@ -77,6 +77,10 @@ impl Page {
         };
         if resumes {
             self.retire();
+            for document in tree.documents() {
+                self.timeline
+                    .record_all(Change::Registered, &document.registry);
+            }
             self.tree = tree;
             if let Some(top) = self.tree.top() {
                 self.land(top.id);
@@ -239,6 +243,7 @@ impl Page {
             return;
         }
         for document in tree.documents() {
+            self.timeline.record_all(Change::Lost, &document.registry);
             self.follow_agent_calls(document, document.parent.is_none());
         }
         self.cached.push_back(tree);

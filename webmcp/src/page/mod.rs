@@ -14,8 +14,9 @@ use crate::limits::{self, Budget};
 use crate::policy::Responses;
 use crate::protocol::ErrorName::QuotaExceededError;
 use crate::protocol::{self, DomError, FromFrame, Key, Question, ToFrame, Token};
+use crate::timeline::Timeline;
 use crate::tree::FrameTree;
-use crate::{CallId, DocumentId, Origin, Outcome, PageSummary, TabId, Tool, ToolKind};
+use crate::{CallId, DocumentId, Origin, Outcome, PageSummary, TabId, Tool, ToolEvent, ToolKind};
 
 /// What the owner of a [`Page`] must do next.
 #[derive(Debug, PartialEq)]
@@ -65,6 +66,7 @@ pub struct Page {
     queries: Vec<u64>,
     /// By URL, the loaded style sheets that use the tool pseudo-classes.
     style_sheets: BTreeMap<Arc<str>, Arc<str>>,
+    timeline: Timeline,
     budget: Budget,
     revision: u64,
     effects: Vec<Effect>,
@@ -83,6 +85,7 @@ impl Page {
             requests: HashMap::new(),
             queries: Vec::new(),
             style_sheets: BTreeMap::new(),
+            timeline: Timeline::default(),
             budget: Budget::new(),
             revision: 0,
             effects: Vec::new(),
@@ -100,6 +103,11 @@ impl Page {
 
     pub fn summary(&self) -> PageSummary {
         self.tree.summary()
+    }
+
+    /// The latest registrations and removals whose numbers are above `after`, oldest first.
+    pub fn tool_events(&self, after: u64) -> Vec<ToolEvent> {
+        self.timeline.after(after)
     }
 
     /// Whether some frame, of this origin if one is given, has a tool of this name.
@@ -211,7 +219,8 @@ impl Page {
                 call,
                 error,
                 detail,
-            } => self.failure(from, call, error, detail),
+                stack,
+            } => self.failure(from, call, error, detail, stack),
             FromFrame::Hold { held } => self.hold(from, held),
             FromFrame::Relaxed {} => self.relax(from),
             FromFrame::Note { note } => self.note(from, note),
@@ -238,7 +247,7 @@ impl Page {
         if let Some(key) = key {
             self.settle(from, key, Err(too_long()));
         } else if let Some(call) = call {
-            self.failure(from, call, too_long(), None);
+            self.failure(from, call, too_long(), None, None);
         }
     }
 

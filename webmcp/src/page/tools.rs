@@ -6,7 +6,7 @@ use super::{Effect, Page};
 use crate::protocol::{DomError, Key, ListedTool, Note, Registration, ToFrame};
 use crate::registry::{self, Entry, Registry};
 use crate::tree::Document;
-use crate::{DocumentId, Tool, ToolId, ToolKind};
+use crate::{Change, DocumentId, Tool, ToolId, ToolKind};
 
 const REFUSALS_KEPT: usize = 10;
 
@@ -32,13 +32,14 @@ impl Page {
         let added = match document.registry.check_identity(&request) {
             Ok(()) if request.doomed => return Ok(()),
             Ok(()) => {
-                let make = |definition| Tool {
+                let make = |definition, provenance| Tool {
                     id: ToolId::next(),
                     tab,
                     document: from,
                     origin,
                     kind,
                     definition,
+                    provenance,
                 };
                 document
                     .registry
@@ -61,6 +62,7 @@ impl Page {
             .get(from)
             .and_then(|document| document.registry.get(id))
         {
+            self.timeline.record(Change::Registered, &entry.tool);
             let changes = self.changes(|viewer| entry.is_visible_to(&viewer.origin));
             self.effects.extend(changes);
         }
@@ -74,6 +76,7 @@ impl Page {
             .and_then(|document| document.registry.remove(key))
         {
             self.revision += 1;
+            self.timeline.record(Change::Unregistered, &entry.tool);
             let changes = self.changes(|viewer| entry.is_visible_to(&viewer.origin));
             self.effects.extend(changes);
         }
@@ -81,6 +84,7 @@ impl Page {
 
     /// Fires one `toolchange` in each document that could see any of these tools.
     pub(super) fn announce_loss(&mut self, lost: &Registry) {
+        self.timeline.record_all(Change::Lost, lost);
         let changes = self.changes(|viewer| {
             lost.entries()
                 .any(|entry| entry.is_visible_to(&viewer.origin))
@@ -149,6 +153,14 @@ impl Page {
                 routes,
             },
         );
+    }
+
+    /// Scrolls to a form tool and outlines it for a moment. Any other tool has nothing to show.
+    pub fn highlight(&mut self, tool: &Tool) {
+        let owner = self.tree.get(tool.document);
+        if let Some(entry) = owner.and_then(|owner| owner.registry.get(tool.id)) {
+            self.send(tool.document, ToFrame::Highlight { key: entry.key });
+        }
     }
 
     pub(super) fn hold(&mut self, from: DocumentId, held: bool) {

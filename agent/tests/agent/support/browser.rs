@@ -207,6 +207,7 @@ impl World {
         let frame = &mut tab.frames[frame];
         let tool = Arc::new(Tool {
             id: ToolId::next(),
+            provenance: Default::default(),
             tab: id,
             document: frame.document,
             origin: frame.origin.clone(),
