@@ -129,7 +129,7 @@ type FromBrowser = Tagged<
     survey: object;
     highlight: { key: number };
     collect: { call: number };
-    query: { query: number; question: "visibleText" | "plainForms" };
+    query: { query: number; question: "visibleText" | "plainForms" | "formFacts" };
     styleSheet: { url: string; css: string };
   }
 >;

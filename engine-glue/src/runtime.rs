@@ -30,7 +30,7 @@ pub fn page_script() -> String {
 pub fn relay_script() -> String {
     let body = script!("relay":
         "dom" "jobs" "bridge" "port" "frames" "watcher" "styles" "form-schema" "form-fill"
-        "form-tools" "plain-forms" "form-call" "content" "inspect" "main"
+        "form-tools" "plain-forms" "form-facts" "form-call" "content" "inspect" "main"
     );
     let limits = serde_json::json!({
         "messageLength": limits::MESSAGE_LENGTH,

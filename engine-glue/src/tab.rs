@@ -191,6 +191,13 @@ impl Tab {
         self.ask(Question::PlainForms, |page, _| then(page.plain_forms()));
     }
 
+    /// The top document's forms. `None` means that there is no document, or that it went.
+    pub fn form_facts(&self, then: impl FnOnce(Option<Vec<webmcp::FormFacts>>) + 'static) {
+        self.ask(Question::FormFacts, |_, answer| {
+            then(answer.as_deref().and_then(webmcp::FormFacts::from_answer))
+        });
+    }
+
     fn ask(&self, question: Question, then: impl FnOnce(&Page, Option<String>) + 'static) {
         let state = &mut *self.state.borrow_mut();
         state.last_query += 1;

@@ -2,6 +2,7 @@
 //!
 //! A [`Page`] holds one tab's frame tree, tools and calls, and makes every decision about them.
 
+mod form_facts;
 mod id;
 pub mod limits;
 mod origin;
@@ -15,6 +16,7 @@ mod timeline;
 mod tool;
 mod tree;
 
+pub use form_facts::{FieldFacts, FormFacts};
 pub use id::{CallId, DocumentId, TabId, ToolId};
 pub use origin::{BUILT_IN_SCHEME, Origin};
 pub use outcome::{Outcome, Status};

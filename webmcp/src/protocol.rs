@@ -220,6 +220,7 @@ pub enum Question {
     VisibleText,
     /// Registers the ordinary forms before it is answered.
     PlainForms,
+    FormFacts,
 }
 
 #[derive(Debug, PartialEq, Serialize)]

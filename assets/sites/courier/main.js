@@ -28,7 +28,9 @@ document.modelContext?.registerTool({
   description: "Estimate how many working days a delivery takes.",
   inputSchema: {
     type: "object",
-    properties: { destination: { type: "string", enum: destinations } },
+    properties: {
+      destination: { type: "string", description: "Where the parcel goes", enum: destinations },
+    },
     required: ["destination"],
     additionalProperties: false,
   },

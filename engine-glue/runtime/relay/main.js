@@ -25,6 +25,8 @@ function receive(message) {
     case "collect":
       return onceParsed(() => finish("result", { call: message.call, output: linkedData() }));
     case "query":
+      if (message.question === "formFacts")
+        return tell("answer", { query: message.query, text: formFacts() });
       if (message.question === "plainForms") refreshPlainForms();
       return tell("answer", {
         query: message.query,

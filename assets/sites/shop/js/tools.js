@@ -72,7 +72,13 @@ export function registerTools(modelContext) {
       ...productInput,
       properties: {
         ...productInput.properties,
-        quantity: { type: "integer", minimum: 1, maximum: MAX_QUANTITY, default: 1 },
+        quantity: {
+          type: "integer",
+          description: "How many to add",
+          minimum: 1,
+          maximum: MAX_QUANTITY,
+          default: 1,
+        },
       },
     },
     execute({ id, quantity }) {
