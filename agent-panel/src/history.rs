@@ -51,7 +51,8 @@ impl History {
                     line(ui, size::ROW, |_| {}, title);
                 }
             });
-            for chat in &agent.chats {
+            rows.each(agent.chats.len(), ROW, |rows, index| {
+                let chat = &agent.chats[index];
                 rows.add(chat.id, ROW, |ui| {
                     if let Some(question) = self.question.as_mut().filter(|it| it.chat == chat.id) {
                         if confirm_deletion(ui, question, out) {
@@ -64,7 +65,7 @@ impl History {
                         });
                     }
                 });
-            }
+            });
         });
     }
 }

@@ -1,5 +1,6 @@
 //! A scrolling column that lays out only the rows near the screen, whatever their heights.
 
+use std::collections::VecDeque;
 use std::fmt::Debug;
 use std::hash::Hash;
 
@@ -9,10 +10,12 @@ use crate::theme::space;
 
 /// Rows this close to the screen are laid out too, so that Tab can reach the next one.
 const OVERSCAN: f32 = 160.0;
+const MAX_REMEMBERED_ROWS: usize = 20_000;
 
 #[derive(Default)]
 pub struct LazyList {
     heights: IdMap<f32>,
+    items: Items,
     /// The scroll offset of the last pass, and the one that the next should start from.
     drawn_at: f32,
     offset: f32,
@@ -51,6 +54,11 @@ impl LazyList {
         }
     }
 
+    /// Forgets the heights of the items, for when they are no longer the same ones.
+    pub fn replace_items(&mut self) {
+        self.items = Items::default();
+    }
+
     fn jump_to(&mut self, offset: f32) {
         (self.offset, self.moved, self.at_end) = (offset, true, false);
     }
@@ -68,18 +76,21 @@ impl LazyList {
         let output = area.show_viewport(ui, |ui, viewport| {
             let mut rows = Rows {
                 screen: ui.clip_rect().y_range(),
-                known: &self.heights,
-                seen: IdMap::default(),
+                heights: &mut self.heights,
+                items: &mut self.items,
                 skipped: 0.0,
                 growth_above: 0.0,
                 ui,
             };
             add(&mut rows);
             rows.ui.add_space(rows.skipped);
-            (rows.seen, rows.growth_above, viewport.top())
+            (rows.growth_above, viewport.top())
         });
         let growth_above;
-        (self.heights, growth_above, self.drawn_at) = output.inner;
+        (growth_above, self.drawn_at) = output.inner;
+        if self.heights.len() > MAX_REMEMBERED_ROWS {
+            self.heights.clear();
+        }
 
         let screenful = output.inner_rect.height();
         let end = (output.content_size.y - screenful).max(0.0);
@@ -104,11 +115,46 @@ impl LazyList {
     }
 }
 
+/// The heights of a long run of items, and a bookmark at the first one near the screen.
+#[derive(Default)]
+struct Items {
+    heights: VecDeque<f64>,
+    total: f64,
+    first: usize,
+    /// The height of the items before `first`.
+    above: f64,
+}
+
+impl Items {
+    fn resize(&mut self, count: usize, estimate: f64) {
+        if count < self.heights.len() {
+            self.total -= self.heights.drain(count..).sum::<f64>();
+            (self.first, self.above) = (0, 0.0);
+        }
+        self.total += (count - self.heights.len()) as f64 * estimate;
+        self.heights.resize(count, estimate);
+    }
+
+    /// Moves the bookmark to the item that lies this far into the run.
+    fn seek(&mut self, depth: f64) {
+        while self.first > 0 && self.above > depth {
+            self.first -= 1;
+            self.above -= self.heights[self.first];
+        }
+        while let Some(height) = self.heights.get(self.first)
+            && self.above + height < depth
+        {
+            self.above += height;
+            self.first += 1;
+        }
+    }
+}
+
 pub struct Rows<'a> {
     ui: &'a mut Ui,
     screen: Rangef,
-    known: &'a IdMap<f32>,
-    seen: IdMap<f32>,
+    heights: &'a mut IdMap<f32>,
+    items: &'a mut Items,
     /// The height of the rows passed over since the last one that was laid out.
     skipped: f32,
     growth_above: f32,
@@ -119,15 +165,44 @@ impl Rows<'_> {
         self.skipped += height;
     }
 
+    /// Adds `count` items of any number of rows each, once in a list. `add` is called only for
+    /// those near the screen, so the others cost nothing.
+    pub fn each(&mut self, count: usize, estimate: f32, mut add: impl FnMut(&mut Self, usize)) {
+        let near = self.screen.expand(OVERSCAN);
+        self.items.resize(count, estimate.into());
+        self.items.seek((near.min - self.top()).into());
+        let mut passed = self.items.above;
+        self.skipped += passed as f32;
+        for index in self.items.first..count {
+            let (top, growth) = (self.top(), self.growth_above);
+            if top - growth.max(0.0) > near.max {
+                break;
+            }
+            add(self, index);
+            let height = f64::from(self.top() - top);
+            let expected = std::mem::replace(&mut self.items.heights[index], height);
+            self.items.total += height - expected;
+            passed += height;
+            if top - growth + expected as f32 <= self.screen.min {
+                self.growth_above = growth + (height - expected) as f32;
+            }
+        }
+        self.skipped += (self.items.total - passed) as f32;
+    }
+
+    /// Where the next row begins.
+    fn top(&self) -> f32 {
+        self.ui.cursor().top() + self.skipped
+    }
+
     /// Adds a row. `estimate` stands in for its height until it first nears the screen.
     pub fn add(&mut self, key: impl Hash + Debug, estimate: f32, add: impl FnOnce(&mut Ui)) {
         let id = self.ui.scope_id().with(Id::unique(key));
-        let expected = self.known.get(&id).copied().unwrap_or(estimate);
-        let top = self.ui.cursor().top() + self.skipped;
+        let expected = self.heights.get(&id).copied().unwrap_or(estimate);
+        let top = self.top();
         let near = self.screen.expand(OVERSCAN);
         if top + expected < near.min || top > near.max {
             self.skipped += expected;
-            self.seen.insert(id, expected);
             return;
         }
 
@@ -137,9 +212,21 @@ impl Rows<'_> {
         add(&mut row);
         let height = row.min_rect().height();
         self.ui.add_space(height);
-        self.seen.insert(id, height);
+        self.heights.insert(id, height);
         if top + expected <= self.screen.min {
             self.growth_above += height - expected;
         }
     }
+}
+
+/// Part of a tall row, laid out only near the screen. Its ids depend on nothing but `key`.
+pub fn when_near(ui: &mut Ui, key: impl Hash + Debug, estimate: f32, add: impl FnOnce(&mut Ui)) {
+    let id = ui.scope_id().with(Id::unique(key));
+    let expected = ui.data(|data| data.get_temp(id)).unwrap_or(estimate);
+    let (top, near) = (ui.cursor().top(), ui.clip_rect().y_range().expand(OVERSCAN));
+    if top + expected < near.min || top > near.max {
+        return ui.add_space(expected + ui.spacing().item_spacing.y);
+    }
+    let shown = ui.scope_builder(UiBuilder::new().scope_id(id), add);
+    ui.data_mut(|data| data.insert_temp(id, shown.response.rect.height()));
 }

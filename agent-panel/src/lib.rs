@@ -1,13 +1,16 @@
 //! The sidebar, the theme and the widgets that the window's chrome shares with them.
 //! State in, commands out: this crate knows no toolkit but egui, and no browser engine.
 
+mod arguments;
 mod calls;
 mod chat;
 mod confirm;
 mod header;
 mod history;
+mod later;
 mod lazy_list;
 mod markdown;
+mod search;
 mod settings;
 mod sidebar;
 pub mod theme;

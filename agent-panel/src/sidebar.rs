@@ -1,5 +1,7 @@
 //! The sidebar: a header, one view, and below them whatever waits for the user.
 
+use std::sync::Arc;
+
 use agent::Command;
 use agent::view::AgentView;
 use egui::{Frame, Layout, Margin, Rect, StrokeKind, Ui, UiBuilder, UiStackInfo};
@@ -21,7 +23,8 @@ pub struct Inputs<'a> {
     /// The tab on show.
     pub tab: TabId,
     pub title: &'a str,
-    pub page: &'a PageSummary,
+    /// What is worked out from it is kept for as long as it is the same `Arc`.
+    pub page: &'a Arc<PageSummary>,
     pub loading: bool,
 }
 

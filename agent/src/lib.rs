@@ -24,6 +24,7 @@ pub mod view;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use environment::Environment;
+pub use gate::{Fault, Schema};
 pub use model::ModelChoice;
 pub use protocol::{Command, Event};
 pub use road::{Approver, DirectCall, Road};

@@ -74,13 +74,18 @@ impl Road {
 
     /// Takes a call through the gate to its page. Dropping the future cancels the call.
     pub async fn call(&self, call: DirectCall) -> Arc<Outcome> {
+        self.call_within(self.schema(&call.tool), call).await
+    }
+
+    /// With `schema` in place of the tool's own.
+    pub(crate) async fn call_within(&self, schema: Arc<Schema>, call: DirectCall) -> Arc<Outcome> {
         let (tool, input) = (call.tool, call.input);
         let mut trip = self.begin(call.caller, &call.cancel, |id| {
             CallRecord::new(id, call.caller, &tool, &input)
         });
         let action = Action::Call {
             tool: &tool,
-            schema: &self.schema(&tool),
+            schema: &schema,
             input: Some(&input),
         };
         match gate::decide(action, None, &[]) {

@@ -9,6 +9,7 @@ use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
+use webmcp::Tool;
 
 use crate::browser::Browser;
 use crate::chat::{Chats, Job, list_chats, list_grants};
@@ -17,7 +18,7 @@ use crate::model::{ModelChoice, Servers};
 use crate::protocol::{Caller, Command, Event, SetupCommand};
 use crate::setup::Setup;
 use crate::store::{ChatId, Store};
-use crate::{Approver, DirectCall, Environment, Road};
+use crate::{Approver, DirectCall, Environment, Road, Schema};
 
 pub struct Options {
     pub browser: Browser,
@@ -171,15 +172,13 @@ impl Service {
             Command::ListChats => list_chats(&*self.store, events),
             Command::Answer { call, choice } => self.road.answer(call, choice),
             Command::RunTool { tool, input } => {
-                let call = DirectCall {
-                    caller: Caller::Person,
-                    tool,
-                    input,
-                    timeout: self.limits.call_timeout,
-                    cancel: CancellationToken::new(),
-                };
-                let road = self.road.clone();
+                let (road, call) = (self.road.clone(), self.by_hand(tool, input));
                 tokio::spawn(async move { road.call(call).await });
+            }
+            Command::RunToolAnyway { tool, input } => {
+                let (road, call) = (self.road.clone(), self.by_hand(tool, input));
+                let anything = Arc::new(Schema::compile(None));
+                tokio::spawn(async move { road.call_within(anything, call).await });
             }
             Command::CancelCall(call) => self.road.cancel(call),
             Command::ListGrants => list_grants(&*self.store, events),
@@ -188,6 +187,16 @@ impl Service {
                 list_grants(&*self.store, events);
             }
             Command::Setup(command) => self.set_up(command),
+        }
+    }
+
+    fn by_hand(&self, tool: Arc<Tool>, input: String) -> DirectCall {
+        DirectCall {
+            caller: Caller::Person,
+            tool,
+            input,
+            timeout: self.limits.call_timeout,
+            cancel: CancellationToken::new(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! An unfolded call: its arguments, its result and its time.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use agent::parts::{self, Part};
 use agent::protocol::{CallRecord, CallState};
@@ -9,8 +9,11 @@ use serde_json::Value;
 use webmcp::{Outcome, Status};
 
 use super::picture;
+use crate::later::Later;
 use crate::theme::{Palette, font, radius, space};
-use crate::widgets::{Excerpt, Icon, IconButton, caption, line, notice, paragraph, well, working};
+use crate::widgets::{
+    Excerpt, Icon, IconButton, caption, line, notice, paragraph, tinted, well, working,
+};
 use crate::wording;
 
 /// Text up to this size is parsed within a frame.
@@ -28,7 +31,7 @@ pub struct Detail {
 
 struct Prepared {
     outcome: Arc<Outcome>,
-    pieces: Arc<OnceLock<Vec<Piece>>>,
+    pieces: Later<Vec<Piece>>,
 }
 
 enum Piece {
@@ -85,10 +88,7 @@ impl Detail {
         }
         if let Some(error) = &outcome.error {
             let color = super::Standing::of(&call.state, palette).color;
-            let frame = Frame::new().fill(Palette::tint(color));
-            let frame = frame.corner_radius(radius::CONTROL);
-            frame.inner_margin(vec2(10.0, 8.0)).show(ui, |ui| {
-                ui.take_available_width();
+            tinted(ui, color, |ui| {
                 Excerpt::prose(error, color).show(ui);
             });
         }
@@ -109,21 +109,12 @@ impl Detail {
 
 impl Prepared {
     fn start(ctx: &Context, outcome: &Arc<Outcome>) -> Self {
-        let pieces = Arc::new(OnceLock::new());
-        let prepare = {
-            let (ctx, outcome, pieces) = (ctx.clone(), outcome.clone(), pieces.clone());
-            move || {
-                pieces.get_or_init(|| split(&ctx, outcome.output.as_deref().unwrap_or_default()));
-                ctx.request_repaint();
-            }
-        };
         // Even a small image file can take long to decode.
         let is_quick = |text: &String| text.len() <= QUICK_BYTES && !text.contains("image");
-        if outcome.output.as_ref().is_none_or(is_quick) {
-            prepare();
-        } else {
-            std::thread::spawn(prepare);
-        }
+        let pieces = Later::start(ctx, outcome.output.as_ref().is_none_or(is_quick), {
+            let (ctx, outcome) = (ctx.clone(), outcome.clone());
+            move || split(&ctx, outcome.output.as_deref().unwrap_or_default())
+        });
         let outcome = outcome.clone();
         Self { outcome, pieces }
     }

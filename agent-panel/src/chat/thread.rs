@@ -82,9 +82,9 @@ impl Thread {
 
 impl Entries {
     fn add_to(&mut self, rows: &mut Rows, agent: &AgentView, out: &mut Requests) {
-        let mut previous = None;
-        for (index, entry) in agent.thread.iter().enumerate() {
-            rows.gap(match (previous.replace(entry), entry) {
+        rows.each(agent.thread.len(), 60.0, |rows, index| {
+            let entry = &agent.thread[index];
+            rows.gap(match (agent.thread[..index].last(), entry) {
                 (None, _) | (Some(Entry::Call(_)), Entry::Call(_)) => space::XS,
                 (_, Entry::User(_)) => space::XL,
                 _ => space::M,
@@ -109,7 +109,7 @@ impl Entries {
                     show_notice(ui, said, is_last, out);
                 }),
             }
-        }
+        });
     }
 
     fn blocks(&mut self, index: usize, text: &str) -> &[Block] {

@@ -5,8 +5,8 @@ use egui::{Frame, Ui};
 
 use super::failure;
 use super::source::titled_row;
-use crate::theme::{Palette, size, space};
-use crate::widgets::{Button, Chip, Field, Icon, caption};
+use crate::theme::{Palette, space};
+use crate::widgets::{Button, Chip, Field, Icon, caption, chips};
 
 /// Returns whether it was clicked.
 pub fn row(ui: &mut Ui, open: bool) -> bool {
@@ -62,23 +62,13 @@ impl CustomServer {
     }
 
     fn protocols(&mut self, ui: &mut Ui) {
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing = egui::Vec2::splat(space::XS);
-            ui.spacing_mut().interact_size.y = size::CHIP;
-            ui.horizontal_wrapped(|ui| {
-                for provider in Provider::ALL {
-                    let selected = provider == self.provider;
-                    let mut chip = Chip::new(provider.label()).clickable();
-                    if selected {
-                        chip = chip.icon(Icon::Check).color(Palette::of(ui).accent);
-                    }
-                    let chip = ui.add(chip);
-                    ui.accesskit_node_builder(chip.id, |node| node.set_toggled(selected.into()));
-                    if chip.clicked() {
-                        self.provider = provider;
-                    }
+        chips(ui, |ui| {
+            for provider in Provider::ALL {
+                let chip = Chip::new(provider.label()).selected(provider == self.provider);
+                if ui.add(chip).clicked() {
+                    self.provider = provider;
                 }
-            });
+            }
         });
     }
 }

@@ -123,8 +123,10 @@ fn current_model(ui: &mut Ui, agent: &AgentView, out: &mut Requests) {
                 out.open(View::Chat);
             }
             let testing = test == Some(&Task::Running);
-            let button = Button::outlined("Test").disabled_if(testing, "A test is running");
-            if ui.add(button).clicked() {
+            let button =
+                Button::outlined("Send a test call").disabled_if(testing, "A test is running");
+            let about = "Sends the model one short message, with nothing from your pages.";
+            if ui.add(button).on_hover_text(about).clicked() {
                 out.setup(SetupCommand::Test(model.clone()));
             }
         });
@@ -144,7 +146,7 @@ fn sources(ui: &mut Ui, agent: &AgentView, unfolded: &mut Unfolded, out: &mut Re
         section(ui, "Choose a model");
     });
     ui.add_space(-space::S);
-    caption(ui, "Your choice is tested with one short message.");
+    caption(ui, "Nothing goes to a model until you send it.");
 
     let mut chose = false;
     card(ui).inner_margin(space::XS).show(ui, |ui| {

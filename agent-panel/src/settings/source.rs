@@ -9,7 +9,8 @@ use super::failure;
 use crate::sidebar::Requests;
 use crate::theme::{Palette, font, size, space};
 use crate::widgets::{
-    Button, Field, Icon, IconButton, caption, chevron, line, paint_elided, paint_icon, row, working,
+    Button, Field, Icon, IconButton, caption, chevron, line, option_row, paint_elided, paint_icon,
+    row, working,
 };
 use crate::wording;
 
@@ -67,25 +68,8 @@ pub fn titled_row(
 
 /// Returns whether it was clicked.
 pub fn model_row(ui: &mut Ui, name: &str, in_use: bool) -> bool {
-    let palette = Palette::of(ui);
     let name = wording::line(name, 120);
-    let response = row(ui, size::CONTROL, &format!("Use {name}"));
-    let inner = response.rect.shrink2(vec2(space::S, 0.0));
-    let room = inner.with_min_x(inner.left() + 20.0);
-    paint_elided(ui, room, &name, font::text(), palette.text);
-    let (icon, color) = if in_use {
-        (Icon::CircleCheck, palette.accent)
-    } else {
-        (Icon::Circle, palette.muted)
-    };
-    paint_icon(
-        ui.painter(),
-        inner.left_center() + vec2(7.0, 0.0),
-        icon,
-        14.0,
-        color,
-    );
-    response.clicked()
+    option_row(ui, &name, &format!("Use {name}"), in_use)
 }
 
 pub struct SourcePanel {
@@ -145,7 +129,6 @@ impl SourcePanel {
             return false;
         };
         out.setup(SetupCommand::Choose(self.endpoint.model(&name)));
-        out.setup(SetupCommand::Test(self.endpoint.model(&name)));
         true
     }
 

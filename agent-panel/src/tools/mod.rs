@@ -1,52 +1,34 @@
 //! The tools of the tab on show, grouped by frame.
 
 mod entry;
-mod example;
+mod listing;
 mod runner;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{Frame, Margin, Ui};
-use webmcp::{FrameSummary, TabId, Tool, ToolId};
+use egui::Ui;
+use webmcp::{FrameSummary, TabId, Tool};
 
+use self::listing::{Item, Listing};
 use self::runner::Runner;
 use crate::lazy_list::{LazyList, Rows};
 use crate::sidebar::{Inputs, Requests, View};
 use crate::theme::{Palette, font, space};
 use crate::widgets::{
-    self, Button, Field, Icon, caption, card, empty_state, line, notice, paragraph, working,
+    self, Button, Field, Icon, caption, card, empty_state, inset, line, notice, paragraph, tinted,
+    working,
 };
 use crate::wording;
 
 #[derive(Default)]
 pub struct Tools {
     tab: Option<TabId>,
-    search: Search,
+    query: String,
+    listing: Listing,
     wants_focus: bool,
     list: LazyList,
     /// The one unfolded tool.
     runner: Option<Runner>,
-}
-
-#[derive(Default)]
-struct Search {
-    query: String,
-    verdicts: HashMap<ToolId, bool>,
-}
-
-impl Search {
-    /// Whether each word of the query is somewhere in the tool's name, origin or description.
-    fn finds(&mut self, tool: &Tool) -> bool {
-        self.query.is_empty()
-            || *self.verdicts.entry(tool.id).or_insert_with(|| {
-                let it = &tool.definition;
-                let texts = [&it.name, &it.title, &it.description, tool.origin.as_str()];
-                let text = texts.map(|text| &text[..text.floor_char_boundary(2000)]);
-                let (text, query) = (text.join(" ").to_lowercase(), self.query.to_lowercase());
-                query.split_whitespace().all(|word| text.contains(word))
-            })
-    }
 }
 
 impl Tools {
@@ -68,31 +50,32 @@ impl Tools {
         if has_tools {
             self.search_field(ui, wants_focus);
         }
+        let query = if has_tools { &self.query } else { "" };
+        if self.listing.update(inputs.page, query) {
+            (self.runner.iter_mut()).for_each(|it| it.rejoin(ui, inputs.page));
+        }
         // A tool that has run stays on show with its result, even if running it removed it.
-        let orphaned = (self.runner.as_mut()).is_some_and(|it| !it.rejoin(inputs.page));
-        self.runner.take_if(|it| orphaned && !it.has_run());
+        self.runner.take_if(|it| !it.is_offered() && !it.has_run());
 
-        let Self { search, runner, .. } = self;
+        let (items, runner) = (self.listing.items(), &mut self.runner);
         self.list.show(ui, "tools", false, |rows| {
-            if let Some(tool) = runner.as_ref().filter(|_| orphaned).map(Runner::tool) {
+            if let Some(tool) = runner
+                .as_ref()
+                .filter(|it| !it.is_offered())
+                .map(Runner::tool)
+            {
                 add_tool(rows, &tool, runner, inputs, out);
             }
             if !has_tools {
                 rows.add("none", 200.0, |ui| no_tools(ui, inputs.loading));
             }
-            let mut found = 0;
-            for frame in &inputs.page.frames {
-                let tools: Vec<_> = frame.tools.iter().filter(|it| search.finds(it)).collect();
-                let explains = frame.blocked.is_some() || !frame.notes.is_empty();
-                if !tools.is_empty() || (explains && (search.query.is_empty() || !has_tools)) {
-                    add_frame(rows, frame, tools.len());
+            rows.each(items.len(), 86.0, |rows, index| match &items[index] {
+                Item::Frame { index, tools } => {
+                    add_frame(rows, &inputs.page.frames[*index], *tools)
                 }
-                found += tools.len();
-                for tool in tools {
-                    add_tool(rows, tool, runner, inputs, out);
-                }
-            }
-            if has_tools && found == 0 {
+                Item::Tool(tool) => add_tool(rows, tool, runner, inputs, out),
+            });
+            if has_tools && items.is_empty() {
                 rows.add("no match", 200.0, |ui| {
                     let text = "Names, descriptions and origins are all searched.";
                     empty_state(ui, Icon::SearchX, "No tool matches", text, |_| {});
@@ -102,15 +85,14 @@ impl Tools {
     }
 
     fn search_field(&mut self, ui: &mut Ui, wants_focus: bool) {
-        let frame = Frame::new().inner_margin(Margin::symmetric(space::M as i8, 0));
-        let field = Field::new(&mut self.search.query, "Search tools").icon(Icon::Search);
-        let field = frame.show(ui, |ui| ui.add(field)).inner;
+        let field = Field::new(&mut self.query, "Search tools").icon(Icon::Search);
+        let field = inset(ui, |ui| ui.add(field));
         ui.add_space(-space::XS);
         if wants_focus {
             field.request_focus();
         }
-        if field.changed() || self.search.verdicts.len() > 100_000 {
-            self.search.verdicts.clear();
+        if field.changed() {
+            self.list.replace_items();
             self.list.jump_to_start();
         }
     }
@@ -147,12 +129,7 @@ fn add_frame(rows: &mut Rows, frame: &FrameSummary, tools: usize) {
     for (place, (icon, text)) in blocked.chain(notes).enumerate() {
         rows.add((frame.document, place), 54.0, |ui| {
             let color = Palette::of(ui).warning;
-            let frame = Frame::new().fill(Palette::tint(color));
-            let frame = frame.corner_radius(space::S);
-            frame.inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
-                ui.take_available_width();
-                notice(ui, icon, color, &text);
-            });
+            tinted(ui, color, |ui| notice(ui, icon, color, &text));
         });
         rows.gap(6.0);
     }
@@ -170,7 +147,7 @@ fn add_tool(
             ui.spacing_mut().item_spacing.y = 0.0;
             let open = runner.as_ref().is_some_and(|it| it.is_for(tool));
             if entry::show(ui, tool, open).clicked() {
-                *runner = (!open).then(|| Runner::new(tool));
+                *runner = (!open).then(|| Runner::new(ui, tool));
                 ui.request_repaint();
             }
             if let Some(runner) = runner.as_mut().filter(|_| open) {
@@ -193,9 +170,7 @@ fn no_tools(ui: &mut Ui, loading: bool) {
 /// The way to a model, for those who have none.
 pub fn invite_to_chat(ui: &mut Ui, out: &mut Requests) {
     let palette = Palette::of(ui);
-    let frame = Frame::new().fill(Palette::tint(palette.accent));
-    let frame = frame.corner_radius(space::S);
-    frame.inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
+    tinted(ui, palette.accent, |ui| {
         let button = |ui: &mut Ui| {
             if ui.add(Button::primary("Set up a model")).clicked() {
                 out.open(View::Settings);

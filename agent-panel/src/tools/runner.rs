@@ -5,41 +5,42 @@ use std::sync::Arc;
 use agent::Command;
 use agent::protocol::{CallRecord, CallState};
 use agent::view::AgentView;
-use egui::text::LayoutJob;
-use egui::{Frame, Key, Label, Margin, Modifiers, TextFormat, Ui, Vec2};
-use serde_json::Value;
-use webmcp::{PageSummary, Status, Tool, ToolId};
+use egui::{Context, Frame, Key, Margin, Modifiers, Ui, Vec2};
+use webmcp::{CallId, PageSummary, Status, Tool, ToolId};
 
-use super::example;
+use crate::arguments::Arguments;
 use crate::calls::{Detail, Standing};
 use crate::sidebar::Requests;
 use crate::theme::{Palette, font, size, space};
-use crate::widgets::{Button, Field, Icon, IconButton, caption, line, notice, quote};
+use crate::widgets::{Button, Icon, IconButton, caption, line, notice, paragraph, quote, tinted};
 use crate::wording;
 
-const MAX_PARAMETERS: usize = 30;
+const FAULTS_LISTED: usize = 3;
 
 pub struct Runner {
     /// The latest registration under this name in this document.
     tool: Arc<Tool>,
     is_offered: bool,
-    input: String,
-    /// Why the input was not sent.
-    mistake: Option<String>,
+    arguments: Arguments,
+    /// Run was pressed, and nothing was sent because the arguments break the schema.
+    held_back: bool,
     /// The registration that was last run from here.
     ran: Option<ToolId>,
     result: Detail,
+    /// The call, and whether it had ended, when the answer was last scrolled into view.
+    revealed: Option<(CallId, bool)>,
 }
 
 impl Runner {
-    pub fn new(tool: &Arc<Tool>) -> Self {
+    pub fn new(ctx: &Context, tool: &Arc<Tool>) -> Self {
         Self {
             tool: tool.clone(),
             is_offered: true,
-            input: example::arguments(tool.definition.input_schema.as_ref()),
-            mistake: None,
+            arguments: Arguments::new(ctx, tool),
+            held_back: false,
             ran: None,
             result: Detail::default(),
+            revealed: None,
         }
     }
 
@@ -55,18 +56,21 @@ impl Runner {
         self.tool.document == tool.document && self.tool.definition.name == tool.definition.name
     }
 
-    /// Follows the tool when the page registers it again. Returns whether the page still has it.
-    pub fn rejoin(&mut self, page: &PageSummary) -> bool {
-        let current = page.tools().find(|tool| self.is_for(tool));
-        self.is_offered = current.is_some();
-        if let Some(tool) = current {
-            self.tool = tool.clone();
-        }
+    pub fn is_offered(&self) -> bool {
         self.is_offered
     }
 
+    /// Follows the tool when the page registers it again.
+    pub fn rejoin(&mut self, ctx: &Context, page: &PageSummary) {
+        let current = page.tools().find(|tool| self.is_for(tool));
+        self.is_offered = current.is_some();
+        if let Some(tool) = current.filter(|tool| tool.id != self.tool.id) {
+            self.tool = tool.clone();
+            self.arguments.follow(ctx, tool);
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, agent: &AgentView, out: &mut Requests) {
-        let palette = Palette::of(ui);
         let last = agent.last_run(self.ran.unwrap_or(self.tool.id));
         let margin = Margin {
             top: 0,
@@ -79,28 +83,34 @@ impl Runner {
                 if !self.tool.definition.description.is_empty() {
                     quote(ui, &self.tool.definition.description);
                 }
-                if let Some(schema) = &self.tool.definition.input_schema {
-                    parameters(ui, schema);
-                }
-                let editor = ui.add(Field::new(&mut self.input, "Arguments as JSON").code());
-                self.mistake.take_if(|_| editor.changed());
-                entered = editor.has_focus()
+                self.arguments.show(ui, self.held_back);
+                self.held_back &= !self.arguments.faults().is_empty();
+                entered = holds_keyboard(ui)
                     && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
             } else {
-                notice(
-                    ui,
-                    Icon::Info,
-                    palette.muted,
-                    "The page no longer offers this tool.",
-                );
+                let text = "The page no longer offers this tool.";
+                notice(ui, Icon::Info, Palette::of(ui).muted, text);
             }
-            if self.controls(ui, last, out) || (entered && !last.is_some_and(is_pending)) {
-                self.run(out);
+            let top = ui.cursor().top();
+            let run = self.controls(ui, last, out) || (entered && !last.is_some_and(is_pending));
+            if run {
+                self.held_back = !self.arguments.faults().is_empty();
+                if !self.held_back {
+                    self.send(out, |tool, input| Command::RunTool { tool, input });
+                }
+                ui.request_repaint();
             }
-            if let Some(mistake) = &self.mistake {
-                notice(ui, Icon::CircleAlert, palette.error, mistake);
+            if self.held_back && self.is_offered {
+                self.offer_to_send_anyway(ui, out);
             } else if let Some(call) = last {
                 ui.push_id(call.id, |ui| self.result.show_outcome(ui, call));
+            }
+            let progress = last.map(|call| (call.id, call.outcome().is_some()));
+            let is_news = std::mem::replace(&mut self.revealed, progress) != progress;
+            if run || (is_news && self.has_run()) {
+                let answer = ui.min_rect().with_min_y(top).expand(space::M);
+                let fitting = answer.bottom().min(top + ui.clip_rect().height() / 2.0);
+                ui.scroll_to_rect(answer.with_max_y(fitting), None);
             }
         });
     }
@@ -114,30 +124,53 @@ impl Runner {
                     out.send(Command::CancelCall(call.id));
                 }
             } else if self.is_offered {
-                let button = ui.add(Button::primary("Run").icon(Icon::Play));
+                let button = Button::primary("Run").icon(Icon::Play);
+                let not_json = self.arguments.text().is_none();
+                let button = ui.add(button.disabled_if(not_json, "The arguments are not JSON"));
                 run = button.on_hover_text("Ctrl+Enter").clicked();
             }
             // A form that waits says so at more length, below.
-            if let Some(call) = last.filter(|it| self.mistake.is_none() && !awaits_user(it)) {
+            if let Some(call) = last.filter(|it| !self.held_back && !awaits_user(it)) {
                 standing(ui, call);
             }
         });
         run
     }
 
-    fn run(&mut self, out: &mut Requests) {
-        let input = match self.input.trim() {
-            "" => "{}",
-            input => input,
-        };
-        let parsed = serde_json::from_str::<Value>(input);
-        self.mistake = parsed.err().map(|error| format!("Not JSON: {error}."));
-        if self.mistake.is_none() {
-            self.ran = Some(self.tool.id);
-            let (tool, input) = (self.tool.clone(), input.into());
-            out.send(Command::RunTool { tool, input });
+    fn offer_to_send_anyway(&mut self, ui: &mut Ui, out: &mut Requests) {
+        let palette = Palette::of(ui);
+        tinted(ui, palette.warning, |ui| {
+            ui.spacing_mut().item_spacing.y = space::XS;
+            let text = "Not sent: it breaks the schema.";
+            notice(ui, Icon::TriangleAlert, palette.warning, text);
+            for fault in self.arguments.faults().iter().take(FAULTS_LISTED) {
+                let text = match fault.pointer.strip_prefix('/') {
+                    Some(path) => &format!("{}: {}", wording::line(path, 80), fault.message),
+                    None => &fault.message,
+                };
+                paragraph(ui, text, font::caption(), palette.text);
+            }
+            ui.add_space(space::XS);
+            let button = ui.add(Button::outlined("Send anyway"));
+            if (button.on_hover_text("See how the page copes with bad arguments")).clicked() {
+                self.send(out, |tool, input| Command::RunToolAnyway { tool, input });
+            }
+        });
+    }
+
+    fn send(&mut self, out: &mut Requests, command: fn(Arc<Tool>, String) -> Command) {
+        if let Some(input) = self.arguments.text() {
+            out.send(command(self.tool.clone(), input.into()));
+            (self.ran, self.held_back) = (Some(self.tool.id), false);
         }
     }
+}
+
+/// Whether the keyboard is in something that has been added to this `ui`.
+fn holds_keyboard(ui: &Ui) -> bool {
+    let focused = ui.memory(|memory| memory.focused());
+    (focused.and_then(|id| ui.read_response(id)))
+        .is_some_and(|it| ui.min_rect().intersects(it.rect))
 }
 
 fn is_pending(call: &CallRecord) -> bool {
@@ -169,53 +202,4 @@ fn standing(ui: &mut Ui, call: &CallRecord) {
             _ => caption(ui, standing.words),
         };
     });
-}
-
-/// The schema's top-level properties, one to a line.
-fn parameters(ui: &mut Ui, schema: &Value) {
-    let palette = Palette::of(ui);
-    let Some(properties) = schema["properties"].as_object() else {
-        return;
-    };
-    let format = |font, color| TextFormat {
-        line_height: Some(17.0),
-        valign: egui::Align::Center,
-        ..TextFormat::simple(font, color)
-    };
-    for (name, property) in properties.iter().take(MAX_PARAMETERS) {
-        let mut job = LayoutJob::default();
-        job.append(
-            &wording::line(name, 60),
-            0.0,
-            format(font::code(), palette.text),
-        );
-        let mut kind = kind(property);
-        if example::required(schema).any(|it| it == name) {
-            kind.push_str(", required");
-        }
-        job.append(&kind, space::S, format(font::caption(), palette.accent));
-        if let Some(text) = property["description"].as_str() {
-            let text = format!("\n{}", wording::line(text, 200));
-            job.append(&text, 0.0, format(font::caption(), palette.muted));
-        }
-        ui.add(Label::new(job).wrap().selectable(true));
-    }
-    if properties.len() > MAX_PARAMETERS {
-        caption(
-            ui,
-            &format!("and {} more", properties.len() - MAX_PARAMETERS),
-        );
-    }
-}
-
-fn kind(property: &Value) -> String {
-    let Some(choices) = property["enum"].as_array() else {
-        return wording::line(property["type"].as_str().unwrap_or("any"), 20);
-    };
-    let names = choices.iter().take(20).map(|choice| match choice {
-        Value::String(text) => wording::line(text, 30),
-        Value::Array(_) | Value::Object(_) => "…".into(),
-        plain => plain.to_string(),
-    });
-    wording::line(&names.collect::<Vec<_>>().join(" | "), 120)
 }

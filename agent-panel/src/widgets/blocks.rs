@@ -6,7 +6,7 @@ use egui::{
     TextFormat, Ui, Vec2, WidgetInfo, vec2,
 };
 
-use super::{Icon, focus_ring, interaction_fill, paint_icon, paint_spinner};
+use super::{Icon, focus_ring, interaction_fill, paint_elided, paint_icon, paint_spinner};
 use crate::theme::{Palette, font, radius, size, space};
 
 const LINE: f32 = 19.0;
@@ -62,6 +62,22 @@ pub fn well(ui: &mut Ui, add: impl FnOnce(&mut Ui)) -> Rect {
     shown.response.rect
 }
 
+/// A surface of full width, faintly in the colour of what it says.
+pub fn tinted(ui: &mut Ui, color: Color32, add: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(Palette::tint(color));
+    let frame = frame.corner_radius(space::S);
+    frame.inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
+        ui.take_available_width();
+        add(ui);
+    });
+}
+
+/// Controls above a list, in line with its rows.
+pub fn inset<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = Frame::new().inner_margin(Margin::symmetric(space::M as i8, 0));
+    frame.show(ui, add).inner
+}
+
 /// One line of controls: `right` is added first, from the right, and `left` gets the rest.
 pub fn line(ui: &mut Ui, height: f32, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mut Ui)) {
     let size = vec2(ui.available_width(), height);
@@ -80,6 +96,28 @@ pub fn row(ui: &mut Ui, height: f32, name: &str) -> Response {
     ui.painter().rect_filled(response.rect, space::S, fill);
     focus_ring(ui, &response, space::S);
     response
+}
+
+/// One of several options, with `name` for a screen reader. Returns whether it was clicked.
+pub fn option_row(ui: &mut Ui, label: &str, name: &str, chosen: bool) -> bool {
+    let palette = Palette::of(ui);
+    let response = row(ui, size::CONTROL, name);
+    let inner = response.rect.shrink2(vec2(space::S, 0.0));
+    let room = inner.with_min_x(inner.left() + 20.0);
+    paint_elided(ui, room, label, font::text(), palette.text);
+    let (icon, color) = if chosen {
+        (Icon::CircleCheck, palette.accent)
+    } else {
+        (Icon::Circle, palette.muted)
+    };
+    paint_icon(
+        ui.painter(),
+        inner.left_center() + vec2(7.0, 0.0),
+        icon,
+        14.0,
+        color,
+    );
+    response.clicked()
 }
 
 /// Shows, and tells a screen reader, whether `row` is unfolded.

@@ -11,6 +11,7 @@ pub struct Chip<'a> {
     icon: Option<Icon>,
     color: Option<Color32>,
     clickable: bool,
+    selected: Option<bool>,
     max_width: f32,
 }
 
@@ -21,6 +22,7 @@ impl<'a> Chip<'a> {
             icon: None,
             color: None,
             clickable: false,
+            selected: None,
             max_width: f32::INFINITY,
         }
     }
@@ -42,6 +44,13 @@ impl<'a> Chip<'a> {
         self
     }
 
+    /// Makes it a toggle, ticked while on.
+    pub fn selected(mut self, selected: bool) -> Self {
+        self.selected = Some(selected);
+        self.icon = selected.then_some(Icon::Check).or(self.icon);
+        self.clickable()
+    }
+
     pub fn max_width(mut self, width: f32) -> Self {
         self.max_width = width;
         self
@@ -50,7 +59,10 @@ impl<'a> Chip<'a> {
 
 impl Widget for Chip<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
-        let color = self.color.unwrap_or(Palette::of(ui).muted);
+        let color = self.color.unwrap_or(match self.selected {
+            Some(true) => Palette::of(ui).accent,
+            _ => Palette::of(ui).muted,
+        });
         let lead = space::S + self.icon.map_or(0.0, |_| size::SMALL_ICON + space::XS);
         let room = self.max_width.min(ui.max_rect().width()) - lead - space::S;
         let label = elided(ui, self.label, font::medium(12.0), color, room);
@@ -61,7 +73,10 @@ impl Widget for Chip<'_> {
         };
         let width = lead + label.size().x + space::S;
         let (rect, response) = ui.allocate_exact_size(vec2(width, size::CHIP), sense);
-        response.widget_info(|| WidgetInfo::labeled(role, ui.is_enabled(), self.label));
+        response.widget_info(|| WidgetInfo {
+            selected: self.selected,
+            ..WidgetInfo::labeled(role, ui.is_enabled(), self.label)
+        });
 
         let radius = size::CHIP / 2.0;
         let mut fill = Palette::tint(color);
@@ -79,4 +94,13 @@ impl Widget for Chip<'_> {
         focus_ring(ui, &response, radius);
         response
     }
+}
+
+/// Lays out chips in as many lines as they need.
+pub fn chips(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(space::XS);
+        ui.spacing_mut().interact_size.y = size::CHIP;
+        ui.horizontal_wrapped(add);
+    });
 }

@@ -12,6 +12,7 @@ pub struct Field<'a> {
     hint: &'a str,
     icon: Option<Icon>,
     kind: Kind,
+    invalid: bool,
 }
 
 #[derive(PartialEq)]
@@ -30,6 +31,7 @@ impl<'a> Field<'a> {
             hint: name,
             icon: None,
             kind: Kind::Line,
+            invalid: false,
         }
     }
 
@@ -52,6 +54,12 @@ impl<'a> Field<'a> {
     /// Several lines, in the code font.
     pub fn code(mut self) -> Self {
         self.kind = Kind::Code;
+        self
+    }
+
+    /// Outlines it as holding a mistake.
+    pub fn invalid(mut self, invalid: bool) -> Self {
+        self.invalid = invalid;
         self
     }
 
@@ -80,10 +88,11 @@ impl Widget for Field<'_> {
         let edit = edit.id_salt(self.name).hint_text(self.hint.to_owned());
         let response = ui.add(edit.frame(frame).desired_width(f32::INFINITY));
 
-        let outline = if response.has_focus() {
-            (1.5, palette.accent)
-        } else {
-            (1.0, palette.border)
+        let outline = match (response.has_focus(), self.invalid) {
+            (true, false) => (1.5, palette.accent),
+            (true, true) => (1.5, palette.error),
+            (false, true) => (1.0, palette.error),
+            (false, false) => (1.0, palette.border),
         };
         let painter = ui.painter();
         painter.rect_stroke(response.rect, space::S, outline, StrokeKind::Inside);

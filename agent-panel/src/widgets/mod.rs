@@ -8,10 +8,11 @@ mod field;
 mod paint;
 
 pub use blocks::{
-    caption, card, chevron, empty_state, line, notice, paragraph, row, rule, section, well, working,
+    caption, card, chevron, empty_state, inset, line, notice, option_row, paragraph, row, rule,
+    section, tinted, well, working,
 };
 pub use button::{Button, IconButton};
-pub use chip::Chip;
+pub use chip::{Chip, chips};
 pub use excerpt::{Excerpt, code_format, quote};
 pub use field::Field;
 pub use lucide_icons::Icon;

@@ -1,5 +1,6 @@
 //! The sidebar, driven as a user would drive it.
 
+mod arguments;
 mod chat;
 mod confirm;
 mod fixtures;

@@ -1,5 +1,6 @@
 //! The sidebar in a test harness, with the state that it draws and the commands that it sent.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use agent::view::AgentView;
@@ -23,6 +24,7 @@ pub struct World {
     pub page: PageSummary,
     pub loading: bool,
     pub hidden: bool,
+    shared_page: Arc<PageSummary>,
     sent: Vec<Command>,
     output: Vec<OutputCommand>,
 }
@@ -44,17 +46,27 @@ impl Rig {
         rig
     }
 
+    /// With room for a long form.
+    pub fn tall() -> Self {
+        let mut rig = Self::new();
+        rig.ui.set_size(vec2(396.0, 2.0 * HEIGHT));
+        rig
+    }
+
     pub fn sized(theme: Theme, width: f32) -> Self {
         let world = World {
             page: fixtures::shop(),
             ..World::default()
         };
         let show = |ui: &mut egui::Ui, world: &mut World| {
+            if *world.shared_page != world.page {
+                world.shared_page = Arc::new(world.page.clone());
+            }
             let inputs = Inputs {
                 agent: &world.agent,
                 tab: TAB,
                 title: "Tidewater Outfitters",
-                page: &world.page,
+                page: &world.shared_page,
                 loading: world.loading,
             };
             if !world.hidden {

@@ -26,9 +26,12 @@ fn a_running_server_takes_two_clicks() {
     let expected = [
         SetupCommand::ListModels(ollama()),
         SetupCommand::Choose(model()),
-        SetupCommand::Test(model()),
     ];
     assert_eq!(rig.sent(), expected.map(Command::Setup));
+    rig.apply([Event::Model(Some(model()))]);
+    assert_eq!(rig.sent(), []);
+    rig.click("Send a test call");
+    assert_eq!(rig.sent(), [Command::Setup(SetupCommand::Test(model()))]);
     assert!(rig.comes_to_rest());
 }
 
@@ -67,7 +70,6 @@ fn a_server_that_lists_no_models_can_still_be_used() {
     let expected = [
         SetupCommand::ListModels(endpoint.clone()),
         SetupCommand::Choose(endpoint.model("tiny")),
-        SetupCommand::Test(endpoint.model("tiny")),
     ];
     assert_eq!(rig.sent(), expected.map(Command::Setup));
 }

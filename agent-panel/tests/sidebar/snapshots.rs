@@ -10,6 +10,7 @@ use image::{RgbaImage, imageops};
 use serde_json::json;
 use webmcp::{Outcome, PageSummary, Status};
 
+use crate::arguments::{booking, unfold};
 use crate::fixtures::*;
 use crate::rig::Rig;
 use crate::tools::start_run;
@@ -70,6 +71,26 @@ snapshots! {
         let call = start_run(rig, "add_to_cart");
         let state = failure(Status::Invalid, "id: \"\" is shorter than 1 character");
         rig.apply([Event::CallChanged { call, state }]);
+    };
+    arguments_nested: |rig| {
+        unfold(rig, booking());
+        let written = r#"{"guests":4,"area":"out","host":{"name":"A"},"dishes":["Soup"]}"#;
+        rig.fill("Arguments as JSON", written);
+        rig.scroll(1000.0);
+    };
+    arguments_held_back: |rig| {
+        rig.click("Tool add_to_cart");
+        rig.fill("quantity", "0");
+        rig.click("Run");
+    };
+    arguments_not_json: |rig| {
+        rig.click("Tool add_to_cart");
+        rig.fill("Arguments as JSON", "{id:1}");
+    };
+    arguments_menu: |rig| {
+        let hours = Vec::from_iter((0..24).map(|hour| format!("{hour:02}:00")));
+        unfold(rig, json!({"properties": {"time": {"enum": hours}}}));
+        rig.click("time: choose");
     };
     tools_form_waits: |rig| {
         rig.fill("Search tools", "news");

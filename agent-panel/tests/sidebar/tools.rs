@@ -43,7 +43,7 @@ fn a_tool_runs_by_keyboard_with_arguments_from_its_schema() {
     for key in [Key::Tab, Key::Enter, Key::Tab] {
         rig.press(key);
     }
-    assert_eq!(rig.focused().as_deref(), Some("Arguments as JSON"));
+    assert_eq!(rig.focused().as_deref(), Some("id"));
     rig.ui.key_press_modifiers(Modifiers::COMMAND, Key::Enter);
     rig.settle();
     let [Command::RunTool { input, .. }] = &rig.sent()[..] else {
@@ -91,9 +91,10 @@ fn a_result_outlives_a_tool_that_removes_itself() {
 fn a_tool_that_is_registered_again_keeps_the_draft_and_runs_as_the_new_one() {
     let mut rig = Rig::new();
     rig.click("Tool add_to_cart");
-    rig.fill("Arguments as JSON", "{\"id\":\"a\"}");
+    let draft = r#"{"id":"a","quantity":2}"#;
+    rig.fill("Arguments as JSON", draft);
     let page = shop();
-    let (tool, input) = (page.frames[0].tools[0].clone(), "{\"id\":\"a\"}".into());
+    let (tool, input) = (page.frames[0].tools[0].clone(), draft.into());
     rig.change(|world| world.page = page);
     rig.click("Run");
     assert_eq!(rig.sent(), [Command::RunTool { tool, input }]);

@@ -10,7 +10,7 @@ mod tests;
 use url::Url;
 use webmcp::{BUILT_IN_SCHEME, Origin, Outcome, Status, TabId, Tool, ToolKind};
 
-pub use schema::Schema;
+pub use schema::{Fault, Schema};
 pub use state::ChatState;
 
 use crate::protocol::{Choice, Reason};

@@ -1,18 +1,29 @@
 //! Checks arguments against a tool's own schema.
 
 use jsonschema::Validator;
+use jsonschema::error::ValidationErrorKind;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::text::one_line;
 
 const MAX_ERRORS: usize = 3;
+const MAX_FAULTS: usize = 100;
 /// A few references that each repeat the last can ask for years of checking.
 const MAX_EXPANDED_NODES: usize = 200_000;
 const MAX_EXPANDED_DEPTH: usize = 200;
 
 /// A compiled schema. One that is missing, invalid or too costly accepts any JSON.
 pub struct Schema(Option<Validator>);
+
+/// One way in which arguments break their schema.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    /// A JSON pointer to the value at fault, or to where a missing one belongs.
+    pub pointer: String,
+    /// A sentence to show beside that value.
+    pub message: String,
+}
 
 impl Schema {
     pub fn compile(schema: Option<&Value>) -> Self {
@@ -44,6 +55,25 @@ impl Schema {
             .map(|fault| one_line(&fault, 300))
             .collect();
         Err(format!("Invalid arguments: {}.", faults.join("; ")))
+    }
+
+    /// What `check` would refuse, field by field.
+    pub fn faults(&self, arguments: &Value) -> Vec<Fault> {
+        let errors = self.0.iter().flat_map(|it| it.iter_errors(arguments));
+        let faults = errors.take(MAX_FAULTS).map(|error| {
+            let path = error.instance_path();
+            let (path, message) = match error.kind() {
+                ValidationErrorKind::Required {
+                    property: Value::String(name),
+                } => (path.join(name), "This is required".into()),
+                _ => (path.clone(), error.masked_with("This").to_string()),
+            };
+            Fault {
+                pointer: path.as_str().into(),
+                message: one_line(&message, 300) + ".",
+            }
+        });
+        faults.collect()
     }
 }
 

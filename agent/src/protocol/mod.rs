@@ -38,6 +38,11 @@ pub enum Command {
         tool: Arc<Tool>,
         input: String,
     },
+    /// `RunTool` for a tester who means to break the tool's schema. The rest of the gate applies.
+    RunToolAnyway {
+        tool: Arc<Tool>,
+        input: String,
+    },
     /// Cancels a call that was run by hand.
     CancelCall(CallId),
     ListChats,

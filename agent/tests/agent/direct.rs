@@ -159,3 +159,25 @@ fn a_call_by_hand_can_be_cancelled_while_it_runs_or_waits() {
         assert_eq!(session.world().cancelled, [call]);
     }
 }
+
+#[test]
+fn sending_anyway_skips_the_schema_and_nothing_else() {
+    let schema = json!({"required": ["id"]});
+    let (mut session, tool) = open(tool("pay").schema(schema).consequential());
+    for (input, status) in [("{", Status::Invalid), ("{}", Status::Completed)] {
+        let (tool, input) = (tool.clone(), input.into());
+        let before = session.statuses().len();
+        session.agent.send(Command::RunToolAnyway { tool, input });
+        if status == Status::Completed {
+            let card = session.card();
+            session.answer(&card, Choice::Once);
+        }
+        session.until(|view| {
+            view.log
+                .get(before)
+                .is_some_and(|it| it.outcome().is_some())
+        });
+        assert_eq!(session.statuses().last(), Some(&status));
+    }
+    assert_eq!(session.world().ran_names(), ["pay"]);
+}
