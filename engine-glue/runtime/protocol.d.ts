@@ -79,8 +79,10 @@ interface PageRequests {
 interface PageNotices {
   /** Answered at once by `rewritten`. */
   rewrite: { css: string };
-  /** There are shadow roots to collect; `hidden` if some were made by the parser. */
-  shadowRoots: { hidden: boolean };
+  /** There are shadow roots to collect. */
+  shadowRoots: object;
+  /** The carrier holds a node in which the parser may have made shadow roots. */
+  parsed: object;
   /** The carrier holds a new shadow root. */
   shadowRoot: object;
   /** `requestSubmit()` is about to run. */
@@ -101,6 +103,7 @@ interface RelayMessages extends Omit<PageRequests, "register"> {
     src: string | null;
     sandbox: string | null;
   };
+  disown: { child: number };
   orphaned: object;
   survey: { frames: Step[] };
   bye: { persisted: boolean };

@@ -5,12 +5,15 @@ use webmcp::limits;
 /// The name of the relay's isolated world, and of the message handler that exists only there.
 pub const WORLD: &str = "wrybill";
 
+/// Evaluated in that world, gives the token of the document there.
+pub const TOKEN_EXPRESSION: &str = r#"String(window[Symbol.for("relay")]?.token)"#;
+
 macro_rules! script {
     ($folder:literal: $($file:literal)*) => {
         concat!(
             include_str!(concat!("../runtime/", $folder, "/connect.js")),
             "connect((port, carrier) => {\n",
-            include_str!("../runtime/carry.js"),
+            include_str!("../runtime/shared.js"),
             $(include_str!(concat!("../runtime/", $folder, "/", $file, ".js")),)*
             "});\n",
         )

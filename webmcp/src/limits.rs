@@ -4,11 +4,11 @@ use std::time::Instant;
 
 const MIB: usize = 1 << 20;
 
-pub const TOOLS_PER_DOCUMENT: usize = 10_000;
+pub const TOOLS_PER_DOCUMENT: usize = 20_000;
 /// Title, description, schemas and `exposedTo` of one tool together.
 pub const DEFINITION_BYTES: usize = 4 * MIB;
 /// All the definitions of one document.
-pub const DOCUMENT_BYTES: usize = 32 * MIB;
+pub const DOCUMENT_BYTES: usize = 64 * MIB;
 pub const SCHEMA_DEPTH: usize = 100;
 /// The text of one message, such as a call's input or result, in UTF-16 code units.
 pub const MESSAGE_LENGTH: usize = 128 * MIB;

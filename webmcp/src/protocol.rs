@@ -25,6 +25,10 @@ pub enum FromFrame {
     Hello(Hello),
     /// The parent's account of the element that holds a child.
     Adopt(Adoption),
+    /// A child greeted the sender, but was removed before it could be adopted.
+    Disown {
+        child: Token,
+    },
     /// No parent has adopted the sender.
     Orphaned {},
     /// The frames that the sender still has.

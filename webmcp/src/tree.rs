@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::policy::Policy;
-use crate::protocol::{Note, Route, Slot, Step, Token};
+use crate::protocol::{Key, Note, Route, Slot, Step, Token};
 use crate::registry::Registry;
 use crate::{DocumentId, FrameSummary, Origin, PageSummary, ToolId, ToolKind};
 
@@ -28,6 +28,10 @@ pub(crate) struct Document {
     pub listed: HashSet<ToolId>,
     /// The other documents whose tools it has listed.
     pub acquaintances: HashSet<DocumentId>,
+    /// A child has gone, so the others' places are unknown until its survey comes.
+    pub surveying: bool,
+    /// Its `getTools` requests that wait for those places.
+    pub waiting_lists: Vec<(Key, Vec<Origin>)>,
 }
 
 #[derive(Debug, Default)]

@@ -3,6 +3,7 @@
 
 import argparse
 import contextlib
+import itertools
 import json
 import os
 import signal
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -25,6 +27,7 @@ CHROMIUM = (
     "env BREAKPAD_DUMP_LOCATION={scratch}"  # Two cases crash a frame; discard the dumps.
     " chromium --headless --disable-gpu --disable-quic --no-first-run"
     " --disable-background-networking --disable-component-update --disable-sync"
+    " --disable-popup-blocking"
     " --enable-features=WebMCP --user-data-dir={scratch}/profile"
 ) + (" --no-sandbox" if os.geteuid() == 0 else "")  # Its sandbox refuses to start as root.
 
@@ -35,6 +38,7 @@ class Suite:
 
     files: dict[str, Path]
     only: str
+    chromium: bool
     origins: dict[str, str] = field(default_factory=dict)
     cases: list[dict[str, Any]] = field(default_factory=list)
     results: dict[str, Any] = field(default_factory=dict)
@@ -50,6 +54,7 @@ class Suite:
         self.last_report = time.monotonic()
         if "cases" in report:
             self.cases = [case for case in report["cases"] if self.only in case["name"]]
+            self.cases = [c for c in self.cases if not (self.chromium and "crashesChromium" in c)]
             self.errors += report["errors"]
         elif waiting := self.waiting():
             self.results.setdefault(report["name"] or waiting[0]["name"], report["actual"])
@@ -63,6 +68,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self, suite: Suite) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.suite = suite
+        self.visits = itertools.count()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -80,6 +86,14 @@ class Handler(BaseHTTPRequestHandler):
             self.reply("text/html", f"<!doctype html>{tags}<body>{body}", headers)
         elif url.path == "/style.css":
             self.reply("text/css", body, headers)
+        elif url.path == "/file":
+            self.reply(query["type"][0], body, headers)
+        elif url.path == "/redirect":
+            self.reply("text/plain", "", [f"Location: {body}", *headers], status=302)
+        elif url.path == "/alternating":
+            self.reply("text/html", body, headers if next(self.server.visits) % 2 else [])
+        elif url.path == "/stalled":
+            self.rfile.read(1)  # Until the browser hangs up.
         elif url.path == "/harness.js":
             source = (HERE / "harness.js").read_text("utf-8")
             self.reply("text/javascript", f"const ORIGINS = {json.dumps(suite.origins)}; {source}")
@@ -96,13 +110,14 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.do_GET()
 
-    def reply(self, kind: str, text: str, headers: list[str] | None = None) -> None:
+    def reply(self, kind: str, text: str, headers: Sequence[str] = (), status: int = 200) -> None:
         data = text.encode()
-        self.send_response(200)
+        self.send_response(status)
         self.send_header("Content-Type", f"{kind}; charset=utf-8")
         self.send_header("Content-Length", str(len(data)))
-        self.send_header("Cache-Control", "no-store")
-        for header in headers or []:
+        if not any(header.startswith("Cache-Control") for header in headers):
+            self.send_header("Cache-Control", "no-store")
+        for header in headers:
             self.send_header(*header.split(": ", 1))
         self.end_headers()
         self.wfile.write(data)
@@ -135,22 +150,27 @@ def drive(suite: Suite, command: list[str], log: Path) -> None:
                 browser.wait(3)
 
 
-def summarise(suite: Suite, chromium: bool) -> int:
+def summarise(suite: Suite) -> int:
     """Print the failures and the totals, and return the exit status."""
-    failures = list(suite.errors)
+    failures, chromium = list(suite.errors), suite.chromium
     if not suite.cases:
         failures.append("no cases were selected" if suite.finished.is_set() else "no report came")
-    passed = 0
+    passed = limited = 0
     for case in suite.cases:
         name, key = case["name"], "chromium" if chromium and "chromium" in case else "expected"
         expected = json.dumps(case[key])
         actual = json.dumps(suite.results[name]) if name in suite.results else "(not reported)"
         if actual == expected:
             passed += 1
+        elif not chromium and "webkit" in case and actual == json.dumps(case["webkit"]):
+            limited += 1
+            print(f"EXPECTED FAILURE {name}\n  {case['because']}")
         else:
             failures.append(f"{name}\n  expected {expected}\n  actual   {actual}")
     for failure in failures:
         print(f"FAIL {failure}")
+    if limited:
+        print(f"{limited} expected to fail")
     print(f"{passed} passed, {len(failures)} failed")
     return 1 if failures else 0
 
@@ -166,7 +186,8 @@ def main() -> int:
         parser.error("give a browser command after --, or --chromium")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
 
-    suite = Suite({f"/cases/{p.name}": p for p in sorted(args.cases.glob("*.js"))}, args.only)
+    files = {f"/cases/{path.name}": path for path in sorted(args.cases.glob("*.js"))}
+    suite = Suite(files, args.only, args.chromium)
     for name, host in HOSTS.items():
         server = Server(suite)
         suite.origins[name] = f"http://{host}:{server.server_port}"
@@ -177,7 +198,7 @@ def main() -> int:
             drive(suite, [*command, suite.origins["A"] + "/"], Path(scratch, "browser.log"))
         except OSError as error:
             print(f"The browser did not start: {error}")
-    return summarise(suite, args.chromium)
+    return summarise(suite)
 
 
 if __name__ == "__main__":

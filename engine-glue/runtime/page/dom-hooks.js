@@ -11,63 +11,85 @@ handlers.collectRoots = () => {
   newRoots = [];
 };
 
-patch(
-  Element.prototype,
-  "attachShadow",
-  (native) =>
-    /** @this {Element} */
-    function () {
-      const root = apply(native, this, arguments);
-      newRoots[newRoots.length] = root;
-      if (newRoots.length === 1) send("shadowRoots", { hidden: false });
-      return root;
-    },
-);
+/** @param {Function} native A method or getter that gives a shadow root. */
+const revealingRoot = (native) => ({
+  wrapper() {
+    const root = apply(native, this, arguments);
+    if (root === null) return root;
+    newRoots[newRoots.length] = root;
+    if (newRoots.length === 1) send("shadowRoots", {});
+    return root;
+  },
+});
 
-for (const { prototype } of [Element, ShadowRoot]) {
-  patch(
-    prototype,
-    "setHTMLUnsafe",
-    (native) =>
-      /** @this {Node} */
-      function () {
-        send("shadowRoots", { hidden: true });
-        return apply(native, this, arguments);
-      },
-  );
-}
+patch(Element.prototype, "attachShadow", revealingRoot);
+patch(ElementInternals.prototype, "shadowRoot", revealingRoot, "get");
+
+/** @param {Function} native A method that parses HTML into its receiver or its result. */
+const parsingRoots = (native) => ({
+  /** @this {Node} */
+  wrapper() {
+    const result = apply(native, this, arguments);
+    carry(result ?? this);
+    send("parsed", {});
+    return result;
+  },
+});
+
+patch(Element.prototype, "setHTMLUnsafe", parsingRoots);
+patch(ShadowRoot.prototype, "setHTMLUnsafe", parsingRoots);
+patch(Document, "parseHTMLUnsafe", parsingRoots);
 
 const search = uncurry(RegExp.prototype.exec);
 const TOOL_PSEUDO_CLASS = /:tool-/i;
 
+/** @param {unknown} css */
+const hasPseudoClass = (css) => typeof css === "string" && search(TOOL_PSEUDO_CLASS, css) !== null;
+
 let rewritten = "";
 handlers.rewritten = ({ css }) => (rewritten = css);
 
+/** @param {Function} native A method whose first argument is CSS. */
+const styling = (native) => ({
+  /** @param {any} css */
+  wrapper(css) {
+    if (hasPseudoClass(css)) {
+      send("rewrite", { css });
+      arguments[0] = rewritten;
+    }
+    return apply(native, this, arguments);
+  },
+});
+
 /**
- * Wraps a method whose first argument is CSS, which may hold the two pseudo-classes.
+ * Pages select all the time, so the selector goes unread while no form has a call. The engine then
+ * either refuses the pseudo-classes or, as within `:is()`, rightly matches nothing with them.
  * @param {Function} native
  */
-const understandingPseudoClasses = (native) =>
-  /**
-   * @this {unknown}
-   * @param {unknown} css
-   * @param {unknown} second
-   */
-  function (css, second) {
-    if (typeof css !== "string" || search(TOOL_PSEUDO_CLASS, css) === null) {
-      return apply(native, this, arguments);
+const selecting = (native) => ({
+  /** @param {unknown} css */
+  wrapper(css) {
+    if (armedForms === 0) {
+      try {
+        return apply(native, this, arguments);
+      } catch (error) {
+        if (!hasPseudoClass(css)) throw error;
+      }
     }
-    send("rewrite", { css });
-    return apply(native, this, arguments.length > 1 ? [rewritten, second] : [rewritten]);
-  };
+    return apply(styling(native).wrapper, this, arguments);
+  },
+});
 
-for (const [owner, ...names] of /** @type {[object, ...string[]][]} */ ([
-  [Document.prototype, "querySelector", "querySelectorAll"],
-  [DocumentFragment.prototype, "querySelector", "querySelectorAll"],
-  [Element.prototype, "querySelector", "querySelectorAll", "matches", "closest"],
-  [CSSStyleSheet.prototype, "insertRule", "replace", "replaceSync"],
-  [CSSGroupingRule.prototype, "insertRule"],
-  [CSS, "supports"],
+for (const [wrap, owner, names] of /** @type {[typeof selecting, object, string][]} */ ([
+  [selecting, Document.prototype, "querySelector querySelectorAll"],
+  [selecting, DocumentFragment.prototype, "querySelector querySelectorAll"],
+  [selecting, Element.prototype, "querySelector querySelectorAll closest"],
+  [selecting, Element.prototype, "matches webkitMatchesSelector"],
+  [styling, CSSStyleSheet.prototype, "insertRule addRule replace replaceSync"],
+  [styling, CSSGroupingRule.prototype, "insertRule"],
+  [styling, CSSStyleRule.prototype, "insertRule"],
+  [styling, CSS, "supports"],
 ])) {
-  for (const name of names) patch(owner, name, understandingPseudoClasses);
+  for (const name of names.split(" ")) patch(owner, name, wrap);
 }
+patch(CSSStyleRule.prototype, "selectorText", styling, "set");

@@ -35,6 +35,7 @@ class ModelContext extends EventTarget {
       const request = toRegistration(tool, options);
       this.#checkActive();
       register(request, stack, resolve, reject);
+      this.#checkActive(); // A schema's `toJSON` may have removed the frame.
     });
   }
 
@@ -141,15 +142,13 @@ handlers.toolChange = () => dispatch(ownContext(), new NativeEvent("toolchange")
 
 /** Tells the browser when the page gives up its origin isolation. */
 function watchDomain() {
-  const native = /** @type {Function} */ (
-    getOwnPropertyDescriptor(Document.prototype, "domain")?.set
-  );
-  defineProperty(Document.prototype, "domain", {
-    set(value) {
-      apply(native, this, [value]);
-      if (this === ownDocument) send("relaxed", {});
+  const reporting = (/** @type {Function} */ native) => ({
+    wrapper() {
+      apply(native, this, arguments);
+      if (/** @type {unknown} */ (this) === ownDocument) send("relaxed", {});
     },
   });
+  patch(Document.prototype, "domain", reporting, "set");
 }
 
 /** Notices pages that look for the API where it used to be, or put another in its place. */
@@ -171,7 +170,7 @@ function watchMisuse() {
   };
 }
 
-if (isSecureContext) {
+if (isSecure) {
   for (const type of [ModelContext, Tool, ...Object.values(TOOL_EVENTS)]) expose(type);
   defineMembers(Document.prototype, {
     get modelContext() {

@@ -25,13 +25,13 @@ handlers.verdict = (verdict) => (refusal = verdict.refusal);
  * @param {() => void} action
  */
 function onAbort(signal, action) {
-  const stop = () => signal && unlisten(signal, "abort", listener);
+  const stop = () => signal && unlisten(signal, "abort", listener, true);
   const listener = () => {
     if (!isAborted(signal)) return;
     stop();
     action();
   };
-  if (signal) listen(signal, "abort", listener);
+  if (signal) listen(signal, "abort", listener, true); // Capturing comes before the page's listeners.
   return stop;
 }
 

@@ -16,6 +16,7 @@ const rootOf = uncurry(Node.prototype.getRootNode);
 
 /** @type {Record<number, Submission>} */
 const submissions = table();
+let armedForms = 0;
 /** Each form's latest submission, while its call lasts. */
 const armed = new WeakMap();
 /** For each agent-invoked event its submission, or `true` if the page constructed it. */
@@ -37,7 +38,8 @@ listen(window, "submit", claim, true);
 
 handlers.arm = ({ call }) => {
   const form = carried();
-  submissions[call] = { call, form };
+  submissions[call] = { call, form, event: undefined, concluded: false, response: undefined };
+  armedForms++;
   weakSet(armed, form, submissions[call]);
   listen(rootOf(form), "submit", claim, true); // The event does not leave a shadow tree.
 };
@@ -46,6 +48,7 @@ handlers.disarm = ({ call }) => {
   const submission = submissions[call];
   if (!submission) return;
   delete submissions[call];
+  armedForms--;
   submission.concluded = true;
   if (weakGet(armed, submission.form) === submission) weakSet(armed, submission.form, undefined);
 };
@@ -104,15 +107,11 @@ for (const [name, notice] of /** @type {const} */ ([
   ["submit", "sent"],
   ["requestSubmit", "attempt"],
 ])) {
-  patch(
-    HTMLFormElement.prototype,
-    name,
-    (native) =>
-      /** @this {HTMLFormElement} */
-      function () {
-        const submission = weakGet(armed, this);
-        if (submission) send(notice, { call: submission.call });
-        return apply(native, this, arguments);
-      },
-  );
+  patch(HTMLFormElement.prototype, name, (native) => ({
+    wrapper() {
+      const submission = weakGet(armed, this);
+      if (submission) send(notice, { call: submission.call });
+      return apply(native, this, arguments);
+    },
+  }));
 }

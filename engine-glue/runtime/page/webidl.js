@@ -86,21 +86,23 @@ function expose(type) {
 }
 
 /**
- * Replaces a native method. The wrapper keeps its name, length and source text, by which old
- * libraries decide whether to trust it.
+ * Replaces a native method, or the `get` or `set` of an accessor. The wrapper keeps its name, length
+ * and source text, by which old libraries decide whether to trust it.
  * @param {any} owner
  * @param {string} name
- * @param {(native: Function) => Function} wrap
+ * @param {(native: Function) => { wrapper(this: any, ...args: any[]): unknown }} wrap
+ * @param {"value" | "get" | "set"} [part]
  */
-function patch(owner, name, wrap) {
-  const native = owner[name];
-  const wrapper = wrap(native);
-  defineProperty(wrapper, "name", { value: name });
+function patch(owner, name, wrap, part = "value") {
+  const native = getOwnPropertyDescriptor(owner, name)?.[part];
+  if (!native) return;
+  const { wrapper } = wrap(native);
+  defineProperty(wrapper, "name", { value: native.name });
   defineProperty(wrapper, "length", { value: native.length });
   defineProperty(wrapper, "toString", {
     value: () => `${native}`,
     writable: true,
     configurable: true,
   });
-  owner[name] = wrapper;
+  defineProperty(owner, name, { [part]: wrapper });
 }

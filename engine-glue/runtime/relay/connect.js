@@ -4,6 +4,8 @@
  * What a relay shows to later runs of this script and to the relays of same-origin frames.
  * @typedef {object} Relay
  * @property {Document} document
+ * @property {number} token
+ * @property {string} origin
  * @property {() => void} reopened
  * @property {(child: number, view: Window) => void} adopt
  * @property {(slot: number) => Window | undefined} frameAt

@@ -37,6 +37,20 @@ const attribute = (element, name) => invoke(element, "getAttribute", name);
  */
 const selectAll = (root, selector) => [...invoke(root, "querySelectorAll", selector)];
 
+/**
+ * Unlike `instanceof`, this holds for an element that came from another document.
+ * @param {Element} element
+ * @param {string} name
+ */
+const isHtml = (element, name) =>
+  read(element, "localName") === name && read(element, "namespaceURI") === HTML;
+
+/**
+ * @param {any} node
+ * @returns {node is Element}
+ */
+const isElement = (node) => !!node && read(node, "nodeType") === Node.ELEMENT_NODE;
+
 /** @param {Node} node */
 const isHere = (node) => read(node, "isConnected") && read(node, "ownerDocument") === ownDocument;
 

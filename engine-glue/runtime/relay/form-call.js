@@ -3,10 +3,8 @@
 /** @type {Map<number, FormCall>} */
 const formCalls = new Map();
 
-/** @param {Element} element */
-const isSubmitButton = (element) =>
-  (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
-  (element.type === "submit" || element.type === "image");
+/** @param {HTMLButtonElement | HTMLInputElement} control */
+const isSubmitButton = ({ type }) => type === "submit" || type === "image";
 
 /**
  * The first enabled one. A form's `elements` leaves out image buttons.
@@ -116,7 +114,7 @@ class FormCall {
     on("invalid", ({ target }) => target.form === form && this.#invalid.push(target));
     on("submit", ({ target, submitter }) => target === form && (this.#submitter = submitter));
     on("click", ({ target }) => {
-      const button = target instanceof Element && invoke(target, "closest", "button, input");
+      const button = isElement(target) && invoke(target, "closest", "button, input");
       if (button?.form === form && isSubmitButton(button)) this.attempt();
     });
     on("reset", (event) => {
@@ -150,11 +148,29 @@ class FormCall {
     const { id, form } = this;
     const setting = (/** @type {string} */ name) =>
       this.#submitter?.getAttribute(`form${name}`) ?? attribute(form, name);
-    if (setting("method")?.toLowerCase() === "dialog")
-      return finish("result", { call: id, output: null });
+    const target = setting("target") ?? selectAll(ownDocument, "base[target]")[0]?.target ?? "";
+    const method = setting("method")?.toLowerCase();
+    const action = URL.parse(setting("action") || location.href, read(form, "baseURI"));
+    const loadsNothing =
+      method === "dialog" ||
+      !action ||
+      !["http:", "https:", location.protocol].includes(action.protocol) ||
+      (method !== "post" && !target && this.#onlyScrollsTo(action));
+    if (loadsNothing) return finish("result", { call: id, output: null });
     this.close();
-    const [base] = selectAll(ownDocument, "base[target]");
-    tell("submitted", { call: id, target: setting("target") ?? base?.target ?? "" });
+    tell("submitted", { call: id, target });
+  }
+
+  /**
+   * Whether a GET submission leads to a fragment of this very document.
+   * @param {URL} action
+   */
+  #onlyScrollsTo(action) {
+    const [here] = location.href.split("#");
+    if (!action.href.includes("#") || !here.startsWith(action.href.split(/[?#]/)[0])) return false;
+    const data = new FormData(this.form, /** @type {HTMLElement} */ (this.#submitter));
+    action.search = `?${new URLSearchParams(/** @type {any} */ (data))}`;
+    return action.href.split("#")[0] === here;
   }
 
   checkForm() {

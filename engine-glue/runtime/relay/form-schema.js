@@ -85,9 +85,9 @@ const labelsIn = (root) => Map.groupBy(selectAll(root, "label"), (label) => labe
  * @returns {string}
  */
 function textOutsideControls(node) {
-  if (node instanceof Text) return node.data;
+  if (read(node, "nodeType") === Node.TEXT_NODE) return /** @type {Text} */ (node).data;
   const nested = "button, input, meter, output, progress, select, textarea";
-  if (!(node instanceof Element) || invoke(node, "matches", nested)) return "";
+  if (!isElement(node) || invoke(node, "matches", nested)) return "";
   return [...read(node, "childNodes")].map(textOutsideControls).join("");
 }
 

@@ -38,11 +38,22 @@ function definitionOf(form, settled) {
   };
 }
 
+/**
+ * Whether any node comes after this one, which shows that the parser has left it.
+ * @param {Node | null} node
+ * @returns {boolean}
+ */
+const isFollowed = (node) =>
+  !!node &&
+  (!!read(node, "nextSibling") ||
+    isFollowed(read(node, "parentNode") ?? read(/** @type {ShadowRoot} */ (node), "host")));
+
 /** @param {ParentNode[]} roots */
 function refreshForms(roots) {
   const wanted = new Map();
   for (const form of roots.flatMap((root) => selectAll(root, "form[toolname]"))) {
-    const definition = form instanceof HTMLFormElement && definitionOf(form);
+    if (!isHtml(form, "form") || (isParsing() && !isFollowed(form))) continue;
+    const definition = definitionOf(form);
     if (definition) wanted.set(form, definition);
     else noteOnce("undescribedForm");
   }

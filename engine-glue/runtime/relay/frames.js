@@ -1,19 +1,18 @@
 // This document's frames. A child posts its token here, which proves which element holds it.
 
-/** @typedef {{ slot: number, view: Window, element?: Element, loading: boolean }} Frame */
+/** @typedef {{ slot: number, view: Window, element?: Element }} Frame */
 
 const GREETING = "wrybill-frame:";
 const ORPHANED_AFTER_MS = 2000;
-const LOADING_CHECK_MS = 100;
 
 /** @type {Map<Window, Frame>} */
 const childFrames = new Map();
 let lastSlot = 0;
-let frameCount = 0;
 /** @type {number | undefined} */
 let orphanTimer;
-/** @type {number | undefined} */
-let loadingTimer;
+
+/** @type {Map<Element, ReturnType<typeof termsOf>>} */
+const termsAtLoad = new Map();
 
 function greetParent() {
   const neighbour = relayOf(parent);
@@ -28,8 +27,33 @@ function interceptGreeting(event) {
   if (!event.isTrusted || typeof event.data !== "string" || !event.data.startsWith(GREETING))
     return;
   event.stopImmediatePropagation();
-  if (view !== window && view?.parent === window)
-    adopt(Number(event.data.slice(GREETING.length)), view);
+  const child = Number(event.data.slice(GREETING.length));
+  if (isBacklogged()) return;
+  if (!view || view.closed) tell("disown", { child });
+  else if (view !== window && view.parent === window) adopt(child, view);
+}
+
+/**
+ * What an element allows the document in it.
+ * @param {Element} [element]
+ */
+function termsOf(element) {
+  const iframe =
+    element?.localName === "iframe" ? /** @type {HTMLIFrameElement} */ (element) : null;
+  return {
+    allow: iframe?.getAttribute("allow") ?? "",
+    src: iframe?.getAttribute("src") && !iframe.hasAttribute("srcdoc") ? iframe.src : null,
+    sandbox: iframe?.getAttribute("sandbox") ?? null,
+  };
+}
+
+/**
+ * A greeting can still be queued when the frame has loaded, and the page may then change the terms.
+ * @param {Element} element
+ */
+function frameLoaded(element) {
+  termsAtLoad.set(element, termsOf(element));
+  later(() => termsAtLoad.delete(element));
 }
 
 /**
@@ -37,46 +61,13 @@ function interceptGreeting(event) {
  * @param {Window} view
  */
 function adopt(child, view) {
-  if (view.closed || isBacklogged()) return;
-  const frame = childFrames.get(view) ?? {
-    slot: ++lastSlot,
-    view,
-    element: elementOf(view),
-    loading: true,
-  };
+  const frame = childFrames.get(view) ?? { slot: ++lastSlot, view, element: elementOf(view) };
   const { element } = frame;
   childFrames.set(view, frame);
-  const iframe =
-    element?.localName === "iframe" ? /** @type {HTMLIFrameElement} */ (element) : null;
-  tell("adopt", {
-    child,
-    step: stepOf(frame),
-    allow: iframe?.getAttribute("allow") ?? "",
-    src: iframe?.getAttribute("src") && !iframe.hasAttribute("srcdoc") ? iframe.src : null,
-    sandbox: iframe?.getAttribute("sandbox") ?? null,
-  });
+  const terms = (element && termsAtLoad.get(element)) ?? termsOf(element);
+  tell("adopt", { child, step: stepOf(frame), ...terms });
   flush();
-  frameCount = window.length;
-
-  // A frame that is removed before it has loaded gets no `pagehide`, so watch it until then.
-  frame.loading = !!element;
-  element?.addEventListener("load", () => (frame.loading = false), { once: true });
-  loadingTimer ??= setTimeout(watchLoadingFrames, LOADING_CHECK_MS);
 }
-
-function watchLoadingFrames() {
-  surveyIfRemoved();
-  const loading = [...childFrames.values()].some(
-    (frame) => frame.loading && !hasLoaded(frame.view),
-  );
-  loadingTimer = loading ? setTimeout(watchLoadingFrames, LOADING_CHECK_MS) : undefined;
-}
-
-/**
- * A cross-origin frame's greeting can come after its `load` event, so it says so itself.
- * @param {Window} view
- */
-const hasLoaded = (view) => relayOf(view)?.document.readyState === "complete";
 
 /** @param {Window} view */
 function elementOf(view) {
@@ -99,14 +90,12 @@ function stepOf({ slot, view }) {
 
 function survey() {
   for (const view of childFrames.keys()) if (view.closed) childFrames.delete(view);
-  frameCount = window.length;
   tell("survey", { frames: [...childFrames.values()].map(stepOf) });
 }
 
+/** A frame that is removed before it has loaded gets no `pagehide`, so its parent must notice. */
 function surveyIfRemoved() {
-  if (childFrames.size === 0) return;
-  const isRemoved = (/** @type {Frame} */ frame) => frame.loading && frame.view.closed;
-  if (window.length < frameCount || [...childFrames.values()].some(isRemoved)) survey();
+  for (const view of childFrames.keys()) if (view.closed) return survey();
 }
 
 /** @param {number} slot */

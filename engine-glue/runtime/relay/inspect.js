@@ -37,8 +37,9 @@ function pathTo(element) {
   const id = attribute(element, "id");
   const step = read(element, "localName") + (id ? `#${CSS.escape(id)}` : "");
   const above = read(element, "parentNode");
-  if (above instanceof ShadowRoot) return `${pathTo(above.host)} >>> ${step}`;
-  return id || step === "body" || !(above instanceof Element) ? step : `${pathTo(above)} > ${step}`;
+  if (isElement(above)) return id || step === "body" ? step : `${pathTo(above)} > ${step}`;
+  const host = read(/** @type {ShadowRoot} */ (above), "host");
+  return host ? `${pathTo(host)} >>> ${step}` : step;
 }
 
 /**

@@ -52,7 +52,7 @@ function listenToWindow() {
       true,
     );
   on("message", interceptGreeting);
-  on("DOMContentLoaded", () => look());
+  on("DOMContentLoaded", parsed);
   on("load", () => {
     catchUp(true);
     toPage({ type: "loaded" });
@@ -68,18 +68,31 @@ function listenToWindow() {
     post([JSON.stringify({ resume: {} })]);
     keepListening();
   });
-  // A style sheet's `load` event stops short of the window.
-  invoke(ownDocument, "addEventListener", "load", () => sheetSources.size > 0 && changed(), true);
+  // An element's `load` event stops short of the window.
+  invoke(ownDocument, "addEventListener", "load", elementLoaded, true);
+  watchNewDocument();
 }
+
+/** @param {Event} event */
+function elementLoaded({ target }) {
+  if (!isElement(target)) return;
+  if (isHtml(target, "link") || isHtml(target, "style")) changed();
+  else if (isHtml(target, "iframe")) frameLoaded(target);
+}
+
+/** WebKit gives every file an opaque origin of its own, which its blank frames inherit. */
+const isFile =
+  location.protocol === "file:" || (window !== top && relayOf(parent)?.origin === "file://");
 
 /** @type {Relay} */
 const relay = {
   document: ownDocument,
+  token: TOKEN,
+  origin: isFile ? "file://" : self.origin,
   adopt,
   frameAt,
   reopened() {
     hidden = false;
-    stale = true;
     listenToWindow();
     toPage({ type: "reopened" });
   },
@@ -88,10 +101,9 @@ Reflect.set(window, Symbol.for("relay"), relay);
 
 listenToWindow();
 tell("hello", {
-  // WebKit gives every file an opaque origin of its own.
-  origin: location.protocol === "file:" ? "file://" : self.origin,
+  origin: relay.origin,
   url: location.href,
-  secure: isSecureContext,
+  secure: isSecure,
   top: window === top,
   name: window.name,
 });

@@ -29,7 +29,7 @@ function plainParametersOf(form) {
 function refreshPlainForms() {
   const wanted = new Map();
   for (const form of allRoots().flatMap((root) => selectAll(root, "form:not([toolname])"))) {
-    const parameters = form instanceof HTMLFormElement ? plainParametersOf(form) : new Map();
+    const parameters = isHtml(form, "form") ? plainParametersOf(form) : new Map();
     if (parameters.size === 0) continue;
     const button = submitButtonOf(form);
     const label = attribute(form, "aria-label") || button?.textContent?.trim() || button?.value;

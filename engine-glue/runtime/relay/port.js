@@ -24,7 +24,8 @@ function request(type, body) {
     };
     return void toPage({ type: "settled", key: body.key, error, output: null });
   }
-  if (type === "list") catchUp();
+  // While the parser runs, each registration would have to look at the whole document.
+  if (type === "list" || (type === "register" && !isParsing())) catchUp();
   else dropRemovedForms();
   surveyIfRemoved();
   tell(type, body);
@@ -84,7 +85,8 @@ const fromPage = {
   relaxed: () => tell("relaxed", {}),
   note: ({ note }) => noteOnce(note),
   rewrite: ({ css }) => toPage({ type: "rewritten", css: withMarkers(css) }),
-  shadowRoots: ({ hidden }) => expectShadowRoots(hidden),
+  shadowRoots: expectShadowRoots,
+  parsed: () => findShadowRoots(carried()),
   shadowRoot: () => addShadowRoot(carried()),
   attempt: ({ call }) => formCalls.get(call)?.attempt(),
   submitting: ({ call }) => formCalls.get(call)?.submitting(),

@@ -26,10 +26,34 @@ function parseRules(css) {
   return [...sheet.cssRules];
 }
 
-/** @param {Document | ShadowRoot} root */
-function restoreRules(root) {
-  for (const sheet of read(root, "styleSheets")) restoreSheet(sheet, root);
+/**
+ * Another origin's sheet cannot be edited, so its rules go last, in a sheet of their own.
+ * @type {Map<CSSStyleSheet, { root: Document | ShadowRoot, standIn: CSSStyleSheet }>}
+ */
+const standIns = new Map();
+
+/** @param {(Document | ShadowRoot)[]} roots */
+function restoreRules(roots) {
+  for (const root of roots) {
+    if (sheetSources.size > 0) invoke(root, "addEventListener", "load", elementLoaded, true);
+    const sheets = read(root, "styleSheets");
+    for (let i = 0; i < sheets.length; i++) restoreSheet(sheets[i], root);
+  }
+  for (const [sheet, { root, standIn }] of standIns) {
+    const adopted = read(root, "adoptedStyleSheets");
+    const place = adopted.indexOf(standIn);
+    const isLive = !!outermost(sheet).ownerNode?.isConnected;
+    if (isLive && place < 0) adopted.push(standIn);
+    if (!isLive && place >= 0) adopted.splice(place, 1);
+    if (!isLive) standIns.delete(sheet);
+  }
 }
+
+/**
+ * @param {CSSStyleSheet} sheet
+ * @returns {CSSStyleSheet}
+ */
+const outermost = (sheet) => (sheet.parentStyleSheet ? outermost(sheet.parentStyleSheet) : sheet);
 
 /**
  * @param {CSSStyleSheet} sheet
@@ -52,10 +76,9 @@ function restoreSheet(sheet, root) {
   const isMarked = (/** @type {string} */ rule) => rule.search(MARKER) >= 0;
   const imports = importsOf(sheet);
   if (!imports) {
-    // Another origin's sheet cannot be edited, so its rules go last.
-    const addition = new CSSStyleSheet({ media: sheet.media.mediaText });
-    addition.replaceSync(rules.filter(isMarked).join("\n"));
-    return void read(root, "adoptedStyleSheets").push(addition);
+    const standIn = new CSSStyleSheet({ media: sheet.media.mediaText, baseURL: `${sheet.href}` });
+    standIn.replaceSync(rules.filter(isMarked).join("\n"));
+    return void standIns.set(sheet, { root, standIn });
   }
   rules.forEach((rule, place) => {
     if (!isMarked(rule)) return;
@@ -64,6 +87,18 @@ function restoreSheet(sheet, root) {
     if (partlySurvived && index < sheet.cssRules.length) sheet.deleteRule(index);
     sheet.insertRule(rule, index);
   });
+  if (sheet.parentStyleSheet) reapply(outermost(sheet));
+}
+
+/**
+ * WebKit overlooks an edit to an imported sheet until its importer is applied anew.
+ * @param {CSSStyleSheet} sheet
+ */
+function reapply(sheet) {
+  if (sheet.disabled) return;
+  sheet.disabled = true;
+  getComputedStyle(/** @type {Element} */ (sheet.ownerNode)).getPropertyValue("order");
+  sheet.disabled = false;
 }
 
 /**
@@ -74,8 +109,8 @@ function importsOf(sheet) {
   const imports = [];
   try {
     for (const rule of sheet.cssRules) {
-      if (rule instanceof CSSImportRule) imports.push(rule);
-      else if (!(rule instanceof CSSLayerStatementRule)) break;
+      if ("styleSheet" in rule) imports.push(/** @type {CSSImportRule} */ (rule));
+      else if (!("nameList" in rule)) break; // Only `@layer` statements may come between.
     }
   } catch {
     return undefined;

@@ -25,6 +25,9 @@ let stale = true;
 let pausedUntil = 0;
 /** @type {number | undefined} */
 let pauseTimer;
+let slowToParse = false;
+/** @type {number | undefined} */
+let parserTimer;
 
 /** @param {ShadowRoot} root */
 function addShadowRoot(root) {
@@ -33,10 +36,8 @@ function addShadowRoot(root) {
   shadowRoots.push(new WeakRef(root));
 }
 
-/** @param {boolean} hidden */
-function expectShadowRoots(hidden) {
-  if (hidden) rootsToFind = true;
-  else rootsToCollect = true;
+function expectShadowRoots() {
+  rootsToCollect = true;
   changed();
 }
 
@@ -46,8 +47,10 @@ function findShadowRoots(root) {
   const walker = invoke(ownDocument, "createTreeWalker", root, NodeFilter.SHOW_ELEMENT);
   for (let node; (node = walker.nextNode());) {
     const { shadowRoot } = /** @type {Element} */ (node);
-    if (!(shadowRoot instanceof ShadowRoot)) continue;
+    // A form's control can be named "shadowRoot".
+    if (shadowRoot?.nodeType !== Node.DOCUMENT_FRAGMENT_NODE) continue;
     addShadowRoot(shadowRoot);
+    changed();
     findShadowRoots(shadowRoot);
   }
 }
@@ -65,7 +68,7 @@ function allRoots(thorough = false) {
   }
   shadowRoots = shadowRoots.filter((reference) => reference.deref());
   const roots = shadowRoots.map((reference) => /** @type {ShadowRoot} */ (reference.deref()));
-  return [ownDocument, ...roots.filter((root) => root.isConnected)];
+  return [ownDocument, ...roots.filter(isHere)];
 }
 
 function changed(records = 0) {
@@ -78,14 +81,32 @@ function changed(records = 0) {
   else later(lookIfStale);
 }
 
+/**
+ * Observing the parser would cost the most, and a form's scripts often come after it. So a new
+ * document stays stale until it is parsed, unless that takes long.
+ */
+function watchNewDocument() {
+  stale = rootsToFind = true;
+  slowToParse = false;
+  clearTimeout(pauseTimer);
+  clearTimeout(parserTimer);
+  const giveUp = () => ((slowToParse = true), stale && look());
+  parserTimer = setTimeout(giveUp, isParsing() ? LONGEST_PAUSE_MS : 0);
+}
+
+function parsed() {
+  clearTimeout(parserTimer);
+  look();
+}
+
 function look(msSpentObserving = 0) {
   const start = performance.now();
   clearTimeout(pauseTimer);
   const roots = allRoots();
   refreshForms(roots);
-  for (const root of roots) restoreRules(root);
-  // Observing the parser would cost the most, so the document stays stale until it is done.
-  if (isParsing()) return;
+  restoreRules(roots);
+  surveyIfRemoved();
+  if (isParsing() && !slowToParse) return;
 
   stale = false;
   observer ??= new MutationObserver((records) => changed(records.length));

@@ -9,6 +9,7 @@ mod posts;
 mod private_display;
 mod sandbox;
 mod signals;
+mod switchboard;
 mod view;
 
 pub use engine::{Engine, Stage};

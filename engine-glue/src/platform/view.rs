@@ -12,8 +12,9 @@ use webkit2gtk::{
 use webmcp::Headers;
 use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
-use super::{Engine, Reply, Stage, posts, signals};
-use crate::{Error, runtime};
+use super::switchboard::Switchboard;
+use super::{Engine, Reply, Stage, signals};
+use crate::Error;
 
 pub enum ViewEvent<'a> {
     /// A packet from some frame's relay.
@@ -50,6 +51,7 @@ pub struct View {
     engine: Engine,
     stage: Stage,
     holder: gtk::Box,
+    switchboard: Rc<Switchboard>,
     _owner: wry::WebView,
 }
 
@@ -86,6 +88,7 @@ impl View {
         // A hidden page has its timers throttled, so headless ones all count as shown.
         holder.set_visible(engine.0.headless);
         Ok(Self {
+            switchboard: Switchboard::of(&webkit),
             webkit,
             engine: engine.clone(),
             stage: stage.clone(),
@@ -96,12 +99,25 @@ impl View {
 
     pub(crate) fn listen(&self, handle: impl Fn(ViewEvent) + 'static) {
         let handle = Rc::new(handle);
-        signals::connect(&self.webkit, &self.engine, &self.stage, handle.clone());
-        if let Some(manager) = self.webkit.user_content_manager() {
-            posts::receive(&manager, runtime::WORLD, move |packet, reply| {
-                handle(ViewEvent::Post(packet, reply))
-            });
-        }
+        let on_post = handle.clone();
+        self.switchboard.join(&self.webkit, move |packet, reply| {
+            on_post(ViewEvent::Post(packet, reply))
+        });
+        let switchboard = Rc::downgrade(&self.switchboard);
+        let with_popups = move |mut event: ViewEvent| {
+            if let ViewEvent::Opened(popup) = &mut event
+                && let Some(shared) = switchboard.upgrade()
+            {
+                popup.switchboard = shared;
+            }
+            handle(event);
+        };
+        signals::connect(
+            &self.webkit,
+            &self.engine,
+            &self.stage,
+            Rc::new(with_popups),
+        );
     }
 
     /// Empty in a new tab.

@@ -18,6 +18,8 @@ pub(super) struct Arrival {
     hello: Hello,
     headers: Vec<Headers>,
     backlog: Vec<FromFrame>,
+    /// Its parent may have gone without adopting it, so the page does not wait for it.
+    pub overdue: bool,
 }
 
 impl Page {
@@ -54,7 +56,7 @@ impl Page {
             return;
         };
         match message {
-            FromFrame::Bye { .. } => drop(self.lobby.remove(&token)),
+            FromFrame::Bye { .. } => self.disown(token),
             FromFrame::Orphaned {} => self.shelter(token),
             message => {
                 arrival.backlog.push(message);
@@ -94,23 +96,11 @@ impl Page {
         if hello.top {
             self.retire();
             let headers = self.responses.claim_top();
-            let document = Arrival {
-                hello,
-                headers,
-                backlog: Vec::new(),
-            }
-            .document(token);
+            let document = Arrival::new(hello, headers).document(token);
             self.place(document, Vec::new());
         } else {
             let headers = self.responses.claim_subframe(&hello.url);
-            self.lobby.insert(
-                token,
-                Arrival {
-                    hello,
-                    headers,
-                    backlog: Vec::new(),
-                },
-            );
+            self.lobby.insert(token, Arrival::new(hello, headers));
         }
     }
 
@@ -128,6 +118,11 @@ impl Page {
         let mut child = arrival.document(element.child);
         child.parent = Some((parent, element.step));
         if let Some(parent) = self.tree.get(parent) {
+            // To the engine every file is opaque, so only the parent knows of a sandbox around one.
+            let is_sandboxed = element.is_opaque() || matches!(parent.origin, Origin::Opaque(_));
+            if is_sandboxed && child.origin.as_str() == "file://" {
+                child.origin = Origin::Opaque(child.id.0);
+            }
             child
                 .policy
                 .inherit(&child.origin, (&parent.policy, &parent.origin), element);
@@ -141,6 +136,14 @@ impl Page {
             child.policy.origin_keyed = peer.policy.origin_keyed;
         }
         self.place(child, arrival.backlog);
+        self.answer_lists();
+    }
+
+    pub(super) fn disown(&mut self, child: Token) {
+        if self.lobby.remove(&child).is_some() {
+            self.revision += 1;
+            self.effects.push(Effect::Forget(child));
+        }
     }
 
     /// Gives a document that no parent vouches for a place without tools, so that its requests end.
@@ -177,9 +180,10 @@ impl Page {
     }
 
     pub(super) fn survey(&mut self, from: DocumentId, frames: &[Step]) {
-        let Some(parent) = self.tree.get(from) else {
+        let Some(parent) = self.tree.get_mut(from) else {
             return;
         };
+        parent.surveying = false;
         let live: HashMap<_, _> = frames.iter().map(|step| (step.slot, *step)).collect();
         for (slot, child) in parent.children.clone() {
             match (live.get(&slot), self.tree.get_mut(child)) {
@@ -188,6 +192,7 @@ impl Page {
             }
         }
         self.lose_frames(|parent, slot| parent == from && !live.contains_key(&slot));
+        self.answer_lists();
     }
 
     pub(super) fn bye(&mut self, from: DocumentId, persisted: bool) {
@@ -197,6 +202,9 @@ impl Page {
             Some((parent, _)) => {
                 self.remove(from);
                 self.send(parent, ToFrame::Survey);
+                if let Some(parent) = self.tree.get_mut(parent) {
+                    parent.surveying = true;
+                }
             }
             None => {
                 self.retire();
@@ -210,6 +218,9 @@ impl Page {
     /// Takes a subframe's document out of the page, with all below it.
     fn remove(&mut self, id: DocumentId) {
         let removed = self.tree.remove(id);
+        for arrival in self.lobby.values_mut() {
+            arrival.overdue = true;
+        }
         self.revision += 1;
         for document in &removed {
             self.forget(document.token);
@@ -268,6 +279,15 @@ impl Page {
 }
 
 impl Arrival {
+    fn new(hello: Hello, headers: Vec<Headers>) -> Self {
+        Self {
+            hello,
+            headers,
+            backlog: Vec::new(),
+            overdue: false,
+        }
+    }
+
     fn document(&self, token: Token) -> Document {
         let id = DocumentId::next();
         let Hello {
@@ -294,6 +314,8 @@ impl Arrival {
             refusals: Vec::new(),
             listed: HashSet::new(),
             acquaintances: HashSet::new(),
+            surveying: false,
+            waiting_lists: Vec::new(),
         }
     }
 }

@@ -121,7 +121,8 @@ impl Page {
 
     /// Whether every frame has found its place and no `waitForToolsUntil` is pending.
     pub fn is_settled(&self) -> bool {
-        self.lobby.is_empty() && self.tree.documents().all(|document| !document.held)
+        self.lobby.values().all(|arrival| arrival.overdue)
+            && self.tree.documents().all(|document| !document.held)
     }
 
     /// The top document's ordinary forms, as of the last [`Question::PlainForms`].
@@ -152,6 +153,7 @@ impl Page {
     /// The engine has loaded a style sheet for some frame. It drops the rules that use the tool
     /// pseudo-classes, so the relays need their source.
     pub fn style_sheet(&mut self, url: &str, css: &str) {
+        let css = css.trim_start_matches('\u{feff}');
         let is_known = self
             .style_sheets
             .get(url)
@@ -198,6 +200,7 @@ impl Page {
         match message {
             FromFrame::Hello(_) | FromFrame::Orphaned {} | FromFrame::Resume {} => {}
             FromFrame::Adopt(adoption) => self.adopt(from, &adoption),
+            FromFrame::Disown { child } => self.disown(child),
             FromFrame::Survey { frames } => self.survey(from, &frames),
             FromFrame::Bye { persisted } => self.bye(from, persisted),
             FromFrame::Oversized { key, call } => self.oversized(from, key, call),

@@ -6,7 +6,7 @@ use super::{Effect, Page};
 use crate::protocol::{DomError, Key, ListedTool, Note, Registration, ToFrame};
 use crate::registry::{self, Entry, Registry};
 use crate::tree::Document;
-use crate::{Change, DocumentId, Tool, ToolId, ToolKind};
+use crate::{Change, DocumentId, Origin, Tool, ToolId, ToolKind};
 
 const REFUSALS_KEPT: usize = 10;
 
@@ -110,6 +110,36 @@ impl Page {
             Ok(wanted) => wanted,
             Err(error) => return self.settle(from, key, Err(error)),
         };
+        if let Some(viewer) = self.tree.get_mut(from) {
+            viewer.waiting_lists.push((key, wanted));
+            self.answer_lists_of(from);
+        }
+    }
+
+    pub(super) fn answer_lists(&mut self) {
+        let viewers = self
+            .tree
+            .documents()
+            .filter(|viewer| !viewer.waiting_lists.is_empty());
+        for viewer in viewers.map(|viewer| viewer.id).collect::<Vec<_>>() {
+            self.answer_lists_of(viewer);
+        }
+    }
+
+    /// A viewer finds the windows in another origin by their places, so those must be up to date.
+    fn answer_lists_of(&mut self, from: DocumentId) {
+        let origin = self.tree.get(from).map(|viewer| &viewer.origin);
+        let is_unsure = |parent: &Document| parent.surveying && Some(&parent.origin) != origin;
+        if !self.tree.documents().any(is_unsure)
+            && let Some(viewer) = self.tree.get_mut(from)
+        {
+            for (key, wanted) in std::mem::take(&mut viewer.waiting_lists) {
+                self.answer_list(from, key, &wanted);
+            }
+        }
+    }
+
+    fn answer_list(&mut self, from: DocumentId, key: Key, wanted: &[Origin]) {
         let Some(viewer) = self.tree.get(from) else {
             return;
         };

@@ -30,7 +30,7 @@ impl Allowlist {
     pub fn from_attribute(allow: &str, parent: &Origin, src: Option<&Origin>) -> Option<Self> {
         let src = || src.cloned().map_or(Entry::AnyOpaque, Entry::Exactly);
         let mut words = allow
-            .split([';', ','])
+            .split(';')
             .map(str::split_ascii_whitespace)
             .find_map(|mut words| (words.next()? == FEATURE).then_some(words))?
             .peekable();

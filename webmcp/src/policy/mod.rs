@@ -73,7 +73,7 @@ impl Policy {
             return Some(Blocked::ParentHeader);
         }
         let src = match element.src.as_deref() {
-            _ if withholds(element.sandbox.as_deref(), "allow-same-origin") => None,
+            _ if element.is_opaque() => None,
             Some(src) if !src.starts_with("about:") && !src.starts_with("javascript:") => {
                 Origin::parse(src)
             }
@@ -95,6 +95,13 @@ impl Policy {
         } else {
             self.denial
         }
+    }
+}
+
+impl Adoption {
+    /// Whether the element's sandbox gives its document an origin of its own.
+    pub(crate) fn is_opaque(&self) -> bool {
+        withholds(self.sandbox.as_deref(), "allow-same-origin")
     }
 }
 

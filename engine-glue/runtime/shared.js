@@ -13,3 +13,9 @@ const carry = (node) =>
 const carried = /** @type {any} */ (
   Object.getOwnPropertyDescriptor(MouseEvent.prototype, "relatedTarget")
 ).get.bind(carrier);
+
+/** WebKit also counts `data:` documents and a blank tab as secure. */
+const isSecure =
+  isSecureContext &&
+  location.protocol !== "data:" &&
+  !(window === top && location.protocol === "about:" && self.origin === "null");
