@@ -9,7 +9,7 @@ mod header;
 mod history;
 mod later;
 mod lazy_list;
-mod markdown;
+pub mod markdown;
 mod search;
 mod settings;
 mod sidebar;
@@ -18,5 +18,5 @@ mod tools;
 pub mod widgets;
 mod wording;
 
-pub use confirm::ALLOW_DELAY;
+pub use confirm::{ALLOW_DELAY, Confirmation};
 pub use sidebar::{Inputs, Sidebar, View};

@@ -40,7 +40,7 @@ pub enum View {
 /// What the user asked for during one pass.
 #[derive(Default)]
 pub(crate) struct Requests {
-    commands: Vec<Command>,
+    pub commands: Vec<Command>,
     view: Option<View>,
 }
 

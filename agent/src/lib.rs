@@ -13,6 +13,7 @@ pub mod model;
 pub mod parts;
 pub mod protocol;
 mod road;
+mod rules;
 mod service;
 mod setup;
 pub mod store;
@@ -28,6 +29,7 @@ pub use gate::{Fault, Schema};
 pub use model::ModelChoice;
 pub use protocol::{Command, Event};
 pub use road::{Approver, DirectCall, Road};
+pub use rules::{Allowance, Rules};
 pub use service::{Agent, Limits, Options};
 pub use tokio_util::sync::CancellationToken;
 

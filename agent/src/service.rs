@@ -18,7 +18,7 @@ use crate::model::{ModelChoice, Servers};
 use crate::protocol::{Caller, Command, Event, SetupCommand};
 use crate::setup::Setup;
 use crate::store::{ChatId, Store};
-use crate::{Approver, DirectCall, Environment, Road, Schema};
+use crate::{Approver, DirectCall, Environment, Road, Rules, Schema};
 
 pub struct Options {
     pub browser: Browser,
@@ -66,6 +66,15 @@ pub struct Agent {
 impl Agent {
     /// Spawns one idle task. The events can be awaited on any executor.
     pub fn start(runtime: &Handle, options: Options) -> (Self, mpsc::UnboundedReceiver<Event>) {
+        Self::start_under(None, runtime, options)
+    }
+
+    /// The same, under an operator's rules.
+    pub fn start_under(
+        rules: Option<Rules>,
+        runtime: &Handle,
+        options: Options,
+    ) -> (Self, mpsc::UnboundedReceiver<Event>) {
         let (commands, inbox) = mpsc::unbounded_channel();
         let (listener, outbox) = mpsc::unbounded_channel();
         let events = Events::new(listener);
@@ -84,7 +93,7 @@ impl Agent {
             stop: None,
             pull: None,
         };
-        runtime.spawn(service.serve(inbox));
+        runtime.spawn(service.serve(inbox, rules));
         (Self { commands, road }, outbox)
     }
 
@@ -114,13 +123,13 @@ struct Service {
 }
 
 impl Service {
-    async fn serve(mut self, mut inbox: mpsc::UnboundedReceiver<Command>) {
+    async fn serve(mut self, mut inbox: mpsc::UnboundedReceiver<Command>, rules: Option<Rules>) {
         if self.model.is_none() {
             self.model = self.road.events.stored(self.store.model()).flatten();
         }
         self.road.events.send(Event::Model(self.model.clone()));
         let (store, servers) = (self.store.clone(), self.setup.servers.clone());
-        let mut chats = Chats::new(self.road.clone(), store, servers, self.limits);
+        let mut chats = Chats::new(self.road.clone(), store, servers, self.limits, rules);
         loop {
             let chat = chats.id();
             let Some(job) = self.waiting.pop_front() else {

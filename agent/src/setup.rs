@@ -105,7 +105,7 @@ impl Setup {
 
     async fn try_tool_call(&self, choice: &ModelChoice) -> Result<(), Failure> {
         let prompt = Prompt {
-            system: "Use the tool to do what the user asks.",
+            system: "Use the tool to do what the user asks.".into(),
             messages: vec![Message::user("Search for a red hat")],
             tools: vec![ToolSpec {
                 name: "search".into(),

@@ -104,8 +104,22 @@ impl Confirmation {
         (ui.memory(|memory| memory.focused())).filter(|id| choices.contains(id))
     }
 
+    /// For a chat that is not the sidebar's: shows the oldest card in `room` points of height, and
+    /// gives any answer.
+    pub fn ask(&mut self, ui: &mut Ui, cards: &[Card], room: f32) -> Vec<Command> {
+        let mut out = Requests::default();
+        self.show(ui, cards, room, &mut out);
+        out.commands
+    }
+
     /// Shows the oldest card.
-    pub fn show(&mut self, ui: &mut Ui, cards: &[Card], room: f32, out: &mut Requests) -> Keyboard {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        cards: &[Card],
+        room: f32,
+        out: &mut Requests,
+    ) -> Keyboard {
         let Some(card) = cards.first() else {
             return match self.open.take() {
                 Some(_) if self.hears_escape => Keyboard::Released,

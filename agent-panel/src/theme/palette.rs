@@ -1,5 +1,7 @@
 //! Colours, named by purpose.
 
+use std::sync::OnceLock;
+
 use egui::{Color32, Context, Shadow, Theme};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +25,9 @@ pub struct Palette {
     pub error: Color32,
     pub shadow: Color32,
 }
+
+/// The light and the dark palette, once they have been given another accent.
+static BRANDED: OnceLock<[Palette; 2]> = OnceLock::new();
 
 const fn rgb(hex: u32) -> Color32 {
     let [_, r, g, b] = hex.to_be_bytes();
@@ -66,9 +71,31 @@ impl Palette {
     }
 
     pub fn for_theme(theme: Theme) -> &'static Self {
+        let [light, dark] = BRANDED.get().unwrap_or(&[Self::LIGHT, Self::DARK]);
         match theme {
-            Theme::Dark => &Self::DARK,
-            Theme::Light => &Self::LIGHT,
+            Theme::Dark => dark,
+            Theme::Light => light,
+        }
+    }
+
+    /// Replaces the accent for the whole process. Call it once, before `theme::install`.
+    pub fn brand(accent: Color32) {
+        BRANDED.get_or_init(|| [Self::LIGHT, Self::DARK].map(|it| it.with_accent(accent)));
+    }
+
+    /// The accent is darkened or lightened until it can be read as text.
+    fn with_accent(self, wanted: Color32) -> Self {
+        let is_legible = |accent: &Color32| {
+            [self.frame, self.raised]
+                .iter()
+                .all(|surface| contrast(*accent, *surface) >= 4.5)
+        };
+        let mut shades =
+            (0..50u8).map(|step| wanted.lerp_to_gamma(self.text, f32::from(step) / 50.0));
+        Self {
+            accent: shades.find(is_legible).unwrap_or(self.text),
+            on_accent: self.panel,
+            ..self
         }
     }
 
@@ -112,16 +139,30 @@ impl Palette {
     }
 }
 
+/// <https://www.w3.org/TR/WCAG22/#dfn-contrast-ratio>
+fn contrast(a: Color32, b: Color32) -> f32 {
+    let [a, b] = [a, b]
+        .map(egui::Rgba::from)
+        .map(|c| 0.2126 * c.r() + 0.7152 * c.g() + 0.0722 * c.b() + 0.05);
+    a.max(b) / a.min(b)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// <https://www.w3.org/TR/WCAG22/#dfn-contrast-ratio>
-    fn contrast(a: Color32, b: Color32) -> f32 {
-        let [a, b] = [a, b]
-            .map(egui::Rgba::from)
-            .map(|c| 0.2126 * c.r() + 0.7152 * c.g() + 0.0722 * c.b() + 0.05);
-        a.max(b) / a.min(b)
+    #[test]
+    fn any_accent_is_made_legible() {
+        for hex in (0..=0xFF_FFFF).step_by(0x1_0F0F / 7) {
+            for p in [Palette::LIGHT, Palette::DARK].map(|it| it.with_accent(rgb(hex))) {
+                for surface in [p.frame, p.panel, p.raised, p.sunken, p.on_accent] {
+                    assert!(
+                        contrast(p.accent, surface) >= 4.5,
+                        "{hex:06x} on {surface:?}"
+                    );
+                }
+            }
+        }
     }
 
     #[test]

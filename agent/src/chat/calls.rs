@@ -49,13 +49,21 @@ impl Chats {
             } else if index >= MAX_CALLS_PER_REPLY {
                 let too_many = Outcome::error(Status::Invalid, "Too many calls in one reply.");
                 self.chat.skip(&too_many)
-            } else if let Some(tool) = BrowserTool::named(&function.name) {
+            } else if let Some(tool) = BrowserTool::named(&function.name)
+                && self.offers(tool)
+            {
                 self.call_browser(tool, function, whole, stop).await
             } else {
                 self.call_page(function, whole, stop).await
             });
         }
         reports
+    }
+
+    pub(super) fn offers(&self, tool: BrowserTool) -> bool {
+        self.rules
+            .as_ref()
+            .is_none_or(|rules| rules.offers_own(tool))
     }
 
     async fn call_page(
@@ -160,7 +168,11 @@ impl Chats {
             Action::Call { tool, .. } => self.standing_grant(tool),
             Action::Navigate(_) | Action::Look(_) => None,
         };
-        let question = match gate::decide(action, Some(&self.chat.gate), grant.as_slice()) {
+        let mut verdict = gate::decide(action, Some(&self.chat.gate), grant.as_slice());
+        if let Some(rules) = &self.rules {
+            verdict = rules.amend(subject.tool, verdict);
+        }
+        let question = match verdict {
             Verdict::Run => return Ok(()),
             Verdict::Refuse(outcome) => return Err(outcome),
             Verdict::Ask(question) => question,

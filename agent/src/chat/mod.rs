@@ -26,7 +26,7 @@ use crate::protocol::{Event, Usage};
 use crate::store::{ChatId, Store};
 use crate::tools::Catalog;
 use crate::view::extend_thread;
-use crate::{Limits, Road, lock};
+use crate::{Limits, Road, Rules, lock};
 use calls::LateOutcome;
 use history::Item;
 use report::{Report, Reporter};
@@ -99,18 +99,26 @@ pub struct Chats {
     store: Arc<dyn Store>,
     servers: Arc<Servers>,
     limits: Limits,
+    rules: Option<Rules>,
     /// Bytes that fit in a request, for the models that have refused a longer one.
     budgets: HashMap<ModelChoice, usize>,
 }
 
 impl Chats {
-    pub fn new(road: Road, store: Arc<dyn Store>, servers: Arc<Servers>, limits: Limits) -> Self {
+    pub fn new(
+        road: Road,
+        store: Arc<dyn Store>,
+        servers: Arc<Servers>,
+        limits: Limits,
+        rules: Option<Rules>,
+    ) -> Self {
         let chats = Self {
             chat: Chat::new(&road),
             road,
             store,
             servers,
             limits,
+            rules,
             budgets: HashMap::new(),
         };
         chats.announce();

@@ -48,6 +48,9 @@ impl Chats {
         let model = stop.run_until_cancelled(open).await;
         let model = model.ok_or(Notice::Stopped)??;
         for step in 0..self.limits.steps {
+            if let Some(rules) = &self.rules {
+                (rules.allowance)().map_err(Notice::Failed)?;
+            }
             let mut said = String::new();
             let ask = async {
                 self.look_at_page().await;
@@ -109,6 +112,9 @@ impl Chats {
                 self.chat.gate.note_page(tab, &top.origin);
                 site = Some(top.origin.clone());
             }
+        }
+        if let Some(rules) = &self.rules {
+            tools.retain(|tool| rules.offers(&tool.definition.name));
         }
         for notice in self.chat.catalog.update(site, &tools, &self.chat.gate) {
             self.chat.send(Event::Notice(notice));
@@ -194,9 +200,14 @@ impl Chats {
     /// A prompt of about `budget` bytes at most, and its size. Tools may take half.
     fn prompt(&mut self, budget: usize) -> (Prompt, usize) {
         let mut tools = self.chat.catalog.specs(budget / 2);
+        tools.retain(|tool| BrowserTool::named(&tool.name).is_none_or(|own| self.offers(own)));
+        let system = match &self.rules {
+            Some(rules) => format!("{SYSTEM}\n\n{}", rules.instructions),
+            None => SYSTEM.into(),
+        };
         let read_more = BrowserTool::ReadMore.spec(None);
         let listed: usize = tools.iter().map(|tool| tool.size()).sum();
-        let fixed = SYSTEM.len() + listed + read_more.size();
+        let fixed = system.len() + listed + read_more.size();
         let window = history::window(&self.chat.history, budget.saturating_sub(fixed));
         tools.extend(window.has_cut_result.then_some(read_more));
         if window.trimmed && !self.chat.trimmed {
@@ -204,7 +215,7 @@ impl Chats {
             self.chat.send(Event::Notice(Notice::Trimmed));
         }
         let prompt = Prompt {
-            system: SYSTEM,
+            system,
             messages: window.messages,
             tools,
         };

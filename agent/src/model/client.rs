@@ -35,7 +35,7 @@ impl ToolSpec {
 }
 
 pub struct Prompt {
-    pub system: &'static str,
+    pub system: String,
     pub messages: Vec<Message>,
     pub tools: Vec<ToolSpec>,
 }
@@ -133,7 +133,7 @@ impl Model {
             let parameters = tool.parameters.clone();
             Some(ToolDefinition::new(name, &tool.description, parameters))
         });
-        let mut request = CompletionRequest::new(Message::system(prompt.system))
+        let mut request = CompletionRequest::new(Message::system(&prompt.system))
             .tools(tools.collect())
             .additional_params(self.parameters.clone());
         request.chat_history.extend_from_slice(&prompt.messages);
