@@ -37,6 +37,9 @@ pub enum Command {
     Call(call::Arguments),
     /// Have a model work on a page through its tools
     Ask(ask::Arguments),
+    /// Write the man pages and shell completions
+    #[command(hide = true)]
+    Generate(super::generate::Arguments),
 }
 
 #[derive(Args, Clone)]

@@ -4,6 +4,7 @@ mod arguments;
 mod ask;
 mod browse;
 mod call;
+mod generate;
 mod terminal;
 mod tools;
 
@@ -35,6 +36,7 @@ pub fn run() -> ExitCode {
         Some(Command::Tools(arguments)) => tools::run(&arguments, &shared),
         Some(Command::Call(arguments)) => call::run(arguments, &shared),
         Some(Command::Ask(arguments)) => ask::run(arguments, &shared),
+        Some(Command::Generate(arguments)) => generate::run(&arguments),
     };
     result.unwrap_or_else(|error| {
         terminal::complain(&format!("{error:#}"));
