@@ -19,6 +19,8 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends dpkg-dev librsvg2-bin
       - run: ./dev run --version
       - run: packaging/build
+        env:
+          HOMEPAGE: ${{ github.server_url }}/${{ github.repository }}
       - name: Compare the tag with the version
         if: github.ref_type == 'tag'
         run: test "$(target/release/wrybill --version)" = "wrybill ${GITHUB_REF_NAME#v}"

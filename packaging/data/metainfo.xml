@@ -12,6 +12,7 @@
     </p>
     <p>It also calls tools from the command line, and runs as a kiosk.</p>
   </description>
+  <url type="homepage">@HOMEPAGE@</url>
   <launchable type="desktop-id">wrybill.desktop</launchable>
   <provides>
     <binary>wrybill</binary>

@@ -6,6 +6,7 @@ mod direct;
 mod grants;
 mod injection;
 mod providers;
+mod rules;
 mod saved;
 mod setup;
 mod showing;

@@ -32,6 +32,7 @@ pub struct Config {
     pub model: Option<&'static str>,
     pub approver: Approver,
     pub limits: Limits,
+    pub rules: Option<agent::Rules>,
     pub store: Arc<dyn Store>,
     pub variables: Vec<(&'static str, &'static str)>,
 }
@@ -47,6 +48,7 @@ impl Default for Config {
                 backoff: Duration::from_millis(1),
                 ..Limits::default()
             },
+            rules: None,
             store: Arc::new(MemoryStore::default()),
             variables: keys.map(|name| (name, KEY)).into(),
         }
@@ -90,7 +92,7 @@ impl Config {
             environment: Environment::isolated(addresses.chain(self.variables)),
             limits: self.limits,
         };
-        let (agent, events) = Agent::start(runtime.handle(), options);
+        let (agent, events) = Agent::start_under(self.rules, runtime.handle(), options);
         Session {
             view: AgentView::default(),
             cards: Vec::new(),
