@@ -5,13 +5,24 @@ use std::path::Path;
 use url::{Host, Url};
 use webmcp::{BUILT_IN_SCHEME, Origin};
 
-const SEARCH: &str = "https://duckduckgo.com/";
+/// `engine` is a choice of the search engine setting.
+pub fn search(text: &str, engine: &str) -> Url {
+    let page = match engine {
+        "Brave" => "https://search.brave.com/search",
+        "Ecosia" => "https://www.ecosia.org/search",
+        "Bing" => "https://www.bing.com/search",
+        "Google" => "https://www.google.com/search",
+        _ => "https://duckduckgo.com/",
+    };
+    Url::parse_with_params(page, [("q", text.trim())]).expect("a valid URL")
+}
 
-/// For the address bar, where anything that is not an address is a search.
-pub fn or_search(text: &str) -> Url {
-    parse(text).unwrap_or_else(|| {
-        Url::parse_with_params(SEARCH, [("q", text.trim())]).expect("a valid URL")
-    })
+/// Whether a tab can show it.
+pub fn is_page(url: &Url) -> bool {
+    matches!(
+        url.scheme(),
+        "http" | "https" | "file" | "about" | "data" | BUILT_IN_SCHEME
+    )
 }
 
 /// For the command line, where the name of an existing file is that file.
@@ -26,20 +37,15 @@ pub fn from_argument(text: &str) -> Result<Url, String> {
     url.ok_or_else(|| "this is neither a web address nor a file".into())
 }
 
-fn parse(text: &str) -> Option<Url> {
+/// `None` for what is better searched for.
+pub fn parse(text: &str) -> Option<Url> {
     let text = text.trim();
     if text.starts_with('/') {
         return Url::from_file_path(text).ok();
     }
-    let is_loadable = |url: &Url| {
-        matches!(
-            url.scheme(),
-            "http" | "https" | "file" | "about" | "data" | BUILT_IN_SCHEME
-        )
-    };
     Url::parse(text)
         .ok()
-        .filter(is_loadable)
+        .filter(is_page)
         .or_else(|| without_scheme(text))
 }
 
@@ -90,7 +96,7 @@ mod tests {
             ("/srv/a b.html", "file:///srv/a%20b.html"),
             ("wrybill://shop/", "wrybill://shop/"),
         ] {
-            assert_eq!(or_search(typed).as_str(), url);
+            assert_eq!(parse(typed).unwrap().as_str(), url);
         }
     }
 
@@ -105,8 +111,12 @@ mod tests {
             "a&b=#c",
             "ftp://example.com",
         ] {
-            let url = or_search(typed);
-            assert!(url.as_str().starts_with(SEARCH), "{typed} gave {url}");
+            assert_eq!(parse(typed), None);
+            let url = search(typed, "Brave");
+            assert!(
+                url.as_str().starts_with("https://search.brave.com/"),
+                "{typed} gave {url}"
+            );
             assert_eq!(url.query_pairs().next().unwrap().1, typed);
         }
     }

@@ -1,27 +1,30 @@
-//! The main thread: one event loop that owns the tabs and the window, and never blocks.
+//! The main thread: one event loop that owns the tabs and the windows, and never blocks.
 
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Wake, Waker};
+use std::time::Instant;
 
-use agent::browser::{Browser, Request};
-use agent::{Agent, Approver, Limits, ModelChoice};
+use agent::browser::Browser;
+use agent::store::Store;
+use agent::{Agent, Approver, Limits, ModelChoice, Road};
 use anyhow::Result;
-use engine_glue::Environment;
+use engine_glue::{Engine, Environment};
 use tao::event::{Event, WindowEvent};
-use tao::event_loop::{ControlFlow, EventLoop, EventLoopProxy};
+use tao::event_loop::{ControlFlow, EventLoop, EventLoopProxy, EventLoopWindowTarget};
 use tao::platform::run_return::EventLoopExtRunReturn;
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
+use tokio::sync::oneshot;
 use url::Url;
 use webmcp::TabId;
 
-use crate::platform::{self, Host, Offscreen};
+use crate::platform::{self, Instance, Offscreen};
 use crate::profile::Profile;
 use crate::sites;
 use crate::tabs::{Errand, Remote, Tabs};
-use crate::window::{self, Window};
+use crate::window::Windows;
 
 pub struct Options {
     pub profile: Profile,
@@ -34,22 +37,30 @@ pub struct Options {
 
 /// Fields drop in order, and the display must go last.
 pub struct Shell {
-    tabs: Tabs,
     surface: Surface,
-    requests: UnboundedReceiver<Request>,
     browser: Browser,
-    errands: UnboundedReceiver<Errand>,
     remote: Remote,
+    errands: UnboundedReceiver<Errand>,
+    /// The URLs of each later launch, and the way to say that they were opened.
+    launches: Option<UnboundedReceiver<(Vec<Url>, oneshot::Sender<()>)>>,
     alarm: Arc<Alarm>,
-    options: Options,
-    runtime: Runtime,
+    services: Services,
     event_loop: EventLoop<()>,
     _environment: Environment,
 }
 
+/// What every window needs.
+pub struct Services {
+    pub options: Options,
+    pub engine_options: engine_glue::Options,
+    /// Wakes the event loop.
+    pub waker: Waker,
+    runtime: Runtime,
+}
+
 enum Surface {
-    Window(Box<Window>),
-    Offscreen { _window: Offscreen },
+    Windows(Box<Windows>),
+    Offscreen { tabs: Box<Tabs>, _window: Offscreen },
 }
 
 /// Why the shell stopped before its job was done.
@@ -82,42 +93,51 @@ impl Shell {
             proxy: event_loop.create_proxy(),
             rung: AtomicBool::new(false),
         });
-        let (sender, requests) = mpsc::unbounded_channel();
-        let browser = Browser::new(sender);
-        let (sender, errands) = mpsc::unbounded_channel();
-        let remote = Remote(sender);
-
-        let (stage, surface) = if options.headless {
-            let window = Offscreen::new(&event_loop)?;
-            (window.stage(), Surface::Offscreen { _window: window })
-        } else {
-            let host = Host::new(&event_loop, alarm.clone().into(), window::shortcuts())?;
-            let (agent, events) = start_agent(&runtime, &browser, &options);
-            (
-                host.stage(),
-                Surface::Window(Box::new(Window::new(host, agent, events))),
-            )
-        };
-        let tabs = Tabs::new(engine_options, stage, alarm.clone().into());
-        Ok(Self {
-            tabs,
-            surface,
-            requests,
-            browser,
-            errands,
-            remote,
-            alarm,
+        let services = Services {
             options,
+            engine_options,
+            waker: alarm.clone().into(),
             runtime,
+        };
+
+        let mut surface = Surface::new(&services, &event_loop)?;
+        let (sender, errands) = mpsc::unbounded_channel();
+        Ok(Self {
+            browser: surface.tabs().expect("there is a first window").browser(),
+            surface,
+            remote: Remote(sender),
+            errands,
+            launches: None,
+            alarm,
+            services,
             event_loop,
             _environment: environment,
         })
     }
 
     pub fn open(&mut self, url: &Url) -> Result<TabId> {
-        Ok(self.tabs.open(Some(url))?)
+        Ok(self
+            .surface
+            .tabs()
+            .expect("there is a first window")
+            .open(Some(url))?)
     }
 
+    /// Makes this the user's browser: it restores and keeps their tabs, and serves later launches.
+    pub fn resume(&mut self, urls: &[Url], instance: &Instance) -> Result<()> {
+        let (sender, launches) = mpsc::unbounded_channel();
+        self.launches = Some(launches);
+        instance.listen(move |urls| {
+            let (opened, done) = oneshot::channel();
+            sender.send((urls, opened)).is_ok() && done.blocking_recv().is_ok()
+        })?;
+        match &mut self.surface {
+            Surface::Windows(windows) => windows.resume(urls, &self.services, &self.event_loop),
+            Surface::Offscreen { .. } => Ok(()),
+        }
+    }
+
+    /// The first window's tabs, or the headless ones.
     pub fn browser(&self) -> Browser {
         self.browser.clone()
     }
@@ -126,9 +146,18 @@ impl Shell {
         self.remote.clone()
     }
 
+    /// The road whose questions become cards in the first window, if there is one.
+    pub fn road(&mut self) -> Option<Road> {
+        match &mut self.surface {
+            Surface::Windows(windows) => Some(windows.first()?.agent.road().clone()),
+            Surface::Offscreen { .. } => None,
+        }
+    }
+
     /// An agent for a job that has no window.
     pub fn agent(&self) -> (Agent, UnboundedReceiver<agent::Event>) {
-        start_agent(&self.runtime, &self.browser, &self.options)
+        self.services
+            .agent(self.browser(), self.services.options.profile.store())
     }
 
     /// Runs the browser until `job` is done.
@@ -136,75 +165,136 @@ impl Shell {
         mut self,
         job: impl Future<Output = T> + Send + 'static,
     ) -> Result<T, Interruption> {
-        let mut job = self.runtime.spawn(async {
+        let Self {
+            surface,
+            errands,
+            launches,
+            alarm,
+            services,
+            event_loop,
+            ..
+        } = &mut self;
+        let mut job = services.runtime.spawn(async {
             tokio::select! {
                 result = job => Ok(result),
                 signal = platform::stop_signal() => Err(Interruption::Signal(signal)),
             }
         });
-        let waker = Waker::from(self.alarm.clone());
-        let mut result = Err(Interruption::WindowClosed);
-        let Self {
-            tabs,
-            surface,
-            requests,
-            errands,
-            alarm,
-            event_loop,
-            ..
-        } = &mut self;
-        event_loop.run_return(|event, _, flow| {
-            match event {
-                Event::WindowEvent {
-                    event: WindowEvent::CloseRequested,
-                    ..
-                } => return *flow = ControlFlow::Exit,
-                Event::UserEvent(()) => alarm.rung.store(false, Ordering::SeqCst),
-                Event::NewEvents(_) => {}
+        let mut result = None;
+        event_loop.run_return(|event, event_loop, flow| {
+            match (event, &mut *surface) {
+                _ if result.is_some() => return,
+                (
+                    Event::WindowEvent {
+                        event: WindowEvent::CloseRequested,
+                        window_id,
+                        ..
+                    },
+                    Surface::Windows(windows),
+                ) => windows.close(window_id),
+                (Event::UserEvent(()), _) => alarm.rung.store(false, Ordering::SeqCst),
+                (Event::NewEvents(_), _) => {}
                 _ => return,
             }
-            let context = &mut Context::from_waker(&waker);
-            while let Poll::Ready(Some(request)) = requests.poll_recv(context) {
-                tabs.answer(request);
-            }
+            let context = &mut Context::from_waker(&services.waker);
             while let Poll::Ready(Some(errand)) = errands.poll_recv(context) {
-                errand(tabs);
+                if let Some(tabs) = surface.tabs() {
+                    errand(tabs);
+                }
             }
-            let news = tabs.update();
-            let repaint = match surface {
-                Surface::Window(window) => window.update(tabs, news, context),
-                Surface::Offscreen { .. } => None,
-            };
-            *flow = match repaint.into_iter().chain(tabs.deadline()).min() {
-                _ if tabs.is_empty() && matches!(surface, Surface::Window(_)) => ControlFlow::Exit,
-                Some(deadline) => ControlFlow::WaitUntil(deadline),
-                None => ControlFlow::Wait,
-            };
-            if matches!(result, Err(Interruption::WindowClosed))
-                && let Poll::Ready(done) = Pin::new(&mut job).poll(context)
+            while let (Some(launches), Surface::Windows(windows)) = (&mut *launches, &mut *surface)
+                && let Poll::Ready(Some((urls, opened))) = launches.poll_recv(context)
             {
-                result = done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-                *flow = ControlFlow::Exit;
+                windows.launched(urls, services, event_loop);
+                let _ = opened.send(());
             }
+            let due = surface.update(services, event_loop, context);
+            result = match Pin::new(&mut job).poll(context) {
+                Poll::Ready(done) => {
+                    Some(done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())))
+                }
+                Poll::Pending => surface
+                    .tabs()
+                    .is_none()
+                    .then_some(Err(Interruption::WindowClosed)),
+            };
+            *flow = if result.is_some() {
+                ControlFlow::Exit
+            } else {
+                due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)
+            };
         });
-        result
+        result.unwrap_or(Err(Interruption::WindowClosed))
     }
 }
 
-fn start_agent(
-    runtime: &Runtime,
-    browser: &Browser,
-    options: &Options,
-) -> (Agent, UnboundedReceiver<agent::Event>) {
-    let options = agent::Options {
-        browser: browser.clone(),
-        store: options.profile.store(),
-        approver: options.approver,
-        model: options.model.clone(),
-        environment: agent::Environment::of_process(),
-        limits: options.limits,
-    };
-    Agent::start(runtime.handle(), options)
+impl Surface {
+    fn new(services: &Services, event_loop: &EventLoopWindowTarget<()>) -> Result<Self> {
+        if !services.options.headless {
+            return Ok(Self::Windows(Box::new(Windows::new(services, event_loop)?)));
+        }
+        let (window, options) = (Offscreen::new(event_loop)?, services.engine_options.clone());
+        let tabs = Tabs::new(
+            Engine::new(&options),
+            options,
+            window.stage(),
+            services.waker.clone(),
+        );
+        Ok(Self::Offscreen {
+            tabs: Box::new(tabs),
+            _window: window,
+        })
+    }
+
+    /// `None` once every window has closed.
+    fn tabs(&mut self) -> Option<&mut Tabs> {
+        match self {
+            Self::Windows(windows) => Some(&mut windows.first()?.tabs),
+            Self::Offscreen { tabs, .. } => Some(tabs),
+        }
+    }
+
+    /// Gives when it is next due.
+    fn update(
+        &mut self,
+        services: &Services,
+        event_loop: &EventLoopWindowTarget<()>,
+        context: &mut Context,
+    ) -> Option<Instant> {
+        match self {
+            Self::Windows(windows) => windows.update(services, event_loop, context),
+            Self::Offscreen { tabs, .. } => {
+                // With nobody to ask, the pages' requests are dropped, which refuses them.
+                tabs.update(context);
+                tabs.deadline()
+            }
+        }
+    }
+}
+
+impl Services {
+    pub fn agent(
+        &self,
+        browser: Browser,
+        store: Arc<dyn Store>,
+    ) -> (Agent, UnboundedReceiver<agent::Event>) {
+        let Options {
+            approver,
+            model,
+            limits,
+            ..
+        } = &self.options;
+        let environment = agent::Environment::of_process();
+        let options = agent::Options {
+            browser,
+            store,
+            approver: *approver,
+            model: model.clone(),
+            environment,
+            limits: *limits,
+        };
+        Agent::start(self.runtime.handle(), options)
+    }
 }
 
 /// Wakes the event loop, from any thread.

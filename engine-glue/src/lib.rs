@@ -4,13 +4,19 @@
 //! Everything that touches WebKitGTK is in `platform`.
 
 mod bridge;
+mod file_name;
 mod platform;
+mod request;
 mod runtime;
 mod tab;
 
 use std::path::PathBuf;
 
-pub use platform::{Engine, Environment, Stage, View};
+pub use platform::{
+    Download, DownloadState, Edit, Engine, Environment, Facts, Favicon, MOST_MATCHES, SiteData,
+    Stage, View,
+};
+pub use request::{Input, Permission, Prompt, Question, Request, Target};
 pub use tab::{Failure, Tab, TabEvent};
 
 #[derive(Clone, Debug)]
@@ -18,7 +24,7 @@ pub struct Options {
     /// Where cookies and site data are kept. With `None`, nothing is written to disk.
     pub storage: Option<Storage>,
     pub sandbox: bool,
-    /// Nobody is watching: pages get a private display, and their dialogs are dismissed.
+    /// Nobody is watching: pages get a private display.
     pub headless: bool,
     /// Whether pages get WebMCP. Off, it gives the baseline for measuring the runtime's cost.
     pub webmcp: bool,

@@ -17,6 +17,7 @@ pub enum TabEvent {
     /// The address, title, loading state or tools have changed.
     Changed,
     PageCall(PageCall),
+    Request(crate::Request),
     /// The page opened another tab.
     Opened(Tab),
     /// The page closed its own tab.
@@ -28,6 +29,8 @@ pub enum TabEvent {
 pub enum Failure {
     #[error("{url} did not load: {cause}")]
     Load { url: String, cause: String },
+    #[error("{url} did not load: its certificate {fault}")]
+    Certificate { url: String, fault: &'static str },
     #[error("the page's process {0}")]
     Crash(&'static str),
 }
@@ -47,6 +50,8 @@ struct State {
     page: Page,
     bridge: Bridge,
     failure: Option<Failure>,
+    /// The navigation under way was not the page's own idea.
+    user_navigates: bool,
     calls: HashMap<CallId, Box<dyn Fn(Outcome)>>,
     queries: HashMap<u64, Box<dyn FnOnce(&Page, Option<String>)>>,
     last_query: u64,
@@ -58,21 +63,22 @@ struct State {
 impl Tab {
     /// A blank tab with a web process of its own.
     pub fn open(
+        id: TabId,
         engine: &Engine,
         stage: &Stage,
         listener: impl Fn(TabId, TabEvent) + 'static,
     ) -> Result<Self, crate::Error> {
-        Ok(Self::with_view(engine.view(stage)?, Rc::new(listener)))
+        Ok(Self::with_view(id, engine.view(stage)?, Rc::new(listener)))
     }
 
-    fn with_view(view: View, listener: Listener) -> Self {
-        let id = TabId::next();
+    fn with_view(id: TabId, view: View, listener: Listener) -> Self {
         let state = Rc::new(RefCell::new(State {
             id,
             listener,
             page: Page::new(id),
             bridge: Bridge::default(),
             failure: None,
+            user_navigates: false,
             calls: HashMap::new(),
             queries: HashMap::new(),
             last_query: 0,
@@ -101,15 +107,39 @@ impl Tab {
         self.state.borrow().failure.clone()
     }
 
+    /// The address to show. A page that starts a slow navigation must not wear the next one's.
+    pub fn address(&self) -> String {
+        let state = self.state.borrow();
+        match &state.failure {
+            Some(Failure::Load { url, .. } | Failure::Certificate { url, .. }) => url.clone(),
+            _ if state.user_navigates => self.view.url(),
+            _ => self.view.committed_url(),
+        }
+    }
+
     pub fn load(&self, url: &Url) {
         self.leave();
         self.view.load(url.as_str());
     }
 
-    pub fn reload(&self) {
+    /// Goes back to where a view's trail ended, or to `url` if the engine cannot read it.
+    pub fn resume(&self, trail: &[u8], url: &Url) {
+        self.leave();
+        if !self.view.resume(trail) {
+            self.view.load(url.as_str());
+        }
+    }
+
+    /// `from_network` passes the cache by. A hung page is ended first.
+    pub fn reload(&self, from_network: bool) {
+        if self.view.is_hung() {
+            self.view.end_process();
+        }
         match self.leave() {
-            Some(Failure::Load { url, .. }) => self.view.load(&url),
-            _ => self.view.reload(),
+            Some(Failure::Load { url, .. } | Failure::Certificate { url, .. }) => {
+                self.view.load(&url)
+            }
+            _ => self.view.reload(from_network),
         }
     }
 
@@ -129,7 +159,9 @@ impl Tab {
 
     fn leave(&self) -> Option<Failure> {
         self.update(Page::leaving);
-        self.state.borrow_mut().failure.take()
+        let state = &mut *self.state.borrow_mut();
+        state.user_navigates = true;
+        state.failure.take()
     }
 
     /// Whether the page has loaded and has no `waitForToolsUntil` pending.
@@ -147,6 +179,10 @@ impl Tab {
         summary
             .get_or_insert_with(|| Arc::new(page.summary()))
             .clone()
+    }
+
+    pub fn top_document(&self) -> Option<webmcp::DocumentId> {
+        self.state.borrow().page.top_document()
     }
 
     pub fn has_tool(&self, name: &str, origin: Option<&Origin>) -> bool {
@@ -233,12 +269,18 @@ impl State {
             ViewEvent::Response { url, top, headers } => self.page.response(url, top, headers),
             ViewEvent::StyleSheet { url, css } => self.page.style_sheet(url, css),
             ViewEvent::Started => self.failure = None,
-            ViewEvent::Committed => self.page.committed(),
+            ViewEvent::Committed => {
+                self.user_navigates = false;
+                self.page.committed();
+            }
             ViewEvent::Finished => self.revision.1 = Instant::now(),
-            ViewEvent::NoContent => self.page.navigation_dropped(None),
-            ViewEvent::Failed { url, cause } => {
-                self.page.navigation_dropped(Some(&cause));
-                self.failure = Some(Failure::Load { url, cause });
+            ViewEvent::NoContent => {
+                self.user_navigates = false;
+                self.page.navigation_dropped(None);
+            }
+            ViewEvent::Failed(failure) => {
+                self.page.navigation_dropped(Some(&failure.to_string()));
+                self.failure = Some(failure);
                 self.notify(TabEvent::Changed);
             }
             ViewEvent::Terminated(how) => {
@@ -250,9 +292,11 @@ impl State {
             }
             ViewEvent::Changed => self.notify(TabEvent::Changed),
             ViewEvent::Opened(view) => self.notify(TabEvent::Opened(Tab::with_view(
+                TabId::next(),
                 view,
                 self.listener.clone(),
             ))),
+            ViewEvent::Request(request) => self.notify(TabEvent::Request(request)),
             ViewEvent::Closed => self.notify(TabEvent::Closed),
         }
         self.apply(poster);

@@ -32,7 +32,8 @@ pub fn run() -> ExitCode {
         shared,
     } = Arguments::parse();
     let result = match command {
-        None => browse::run(&urls, headless, &shared),
+        None if headless => browse::run_headless(&urls, &shared),
+        None => browse::run(&urls, &shared),
         Some(Command::Tools(arguments)) => tools::run(&arguments, &shared),
         Some(Command::Call(arguments)) => call::run(arguments, &shared),
         Some(Command::Ask(arguments)) => ask::run(arguments, &shared),

@@ -1,6 +1,5 @@
 //! A tao window in which egui draws the chrome, with the web views above it.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
@@ -9,7 +8,7 @@ use std::time::Instant;
 use anyhow::Result;
 use egui::{
     Color32, CursorIcon, Event, Key, KeyboardShortcut, Modifiers, OutputCommand, Pos2, RawInput,
-    Rect, Theme, Ui, Vec2, ViewportId,
+    Rect, Ui, Vec2, ViewportId,
 };
 use engine_glue::Stage;
 use gtk::glib::Propagation;
@@ -17,11 +16,13 @@ use gtk::prelude::*;
 use tao::dpi::LogicalSize;
 use tao::event_loop::EventLoopWindowTarget;
 use tao::platform::unix::{WindowBuilderExtUnix, WindowExtUnix};
-use tao::window::{Window, WindowBuilder};
+use tao::window::{Fullscreen, Window, WindowBuilder, WindowId};
 
+use super::accessibility::Accessibility;
 use super::canvas::{Canvas, Frame};
-use super::input::{Input, to_modifiers};
-use super::keyboard::{Keyboard, to_key};
+use super::desktop::{Desktop, system_theme};
+use super::input::Input;
+use super::keyboard::{Keyboard, Shortcut, connect_shortcuts};
 use super::output;
 use super::page_holder::PageHolder;
 
@@ -37,13 +38,6 @@ pub struct PageLayout {
     pub holes: Vec<(Rect, f32)>,
 }
 
-/// Keys that the browser takes before the page or the chrome sees them.
-pub struct Shortcut {
-    pub keys: KeyboardShortcut,
-    /// What is typed next is meant for the chrome.
-    pub takes_keyboard: bool,
-}
-
 pub struct Host {
     context: egui::Context,
     canvas: Canvas,
@@ -51,7 +45,7 @@ pub struct Host {
     holder: PageHolder,
     input: Rc<Input>,
     keyboard: Rc<Keyboard>,
-    pressed: Rc<RefCell<Vec<KeyboardShortcut>>>,
+    accessibility: Accessibility,
     due: Arc<Due>,
     started: Instant,
     cursor: CursorIcon,
@@ -89,6 +83,7 @@ impl Host {
             .with_default_vbox(false)
             .with_visible(false)
             .build(event_loop)?;
+        window.gtk_window().set_icon_name(Some("wrybill"));
         let area = gtk::GLArea::builder().can_focus(true).build();
         let overlay = gtk::Overlay::builder().child(&area).build();
         overlay.set_direction(gtk::TextDirection::Ltr);
@@ -111,7 +106,12 @@ impl Host {
                 requested.request(when);
             }
         });
-        let (pressed, started, cursor) = (Rc::default(), Instant::now(), CursorIcon::Default);
+        let (accessibility, started, cursor) = (
+            Accessibility::new(&context),
+            Instant::now(),
+            CursorIcon::Default,
+        );
+        connect_shortcuts(window.gtk_window(), area.clone(), input.clone(), shortcuts);
         let host = Self {
             context,
             canvas,
@@ -119,38 +119,15 @@ impl Host {
             holder,
             input,
             keyboard,
-            pressed,
+            accessibility,
             due,
             started,
             cursor,
             window,
         };
-        host.connect_shortcuts(shortcuts);
         host.connect_changes();
         host.window.set_visible(true);
         Ok(host)
-    }
-
-    fn connect_shortcuts(&self, shortcuts: Vec<Shortcut>) {
-        let (area, pressed, due) = (self.area.clone(), self.pressed.clone(), self.due.clone());
-        self.window
-            .gtk_window()
-            .connect_key_press_event(move |_, event| {
-                let (key, modifiers) = (to_key(event), to_modifiers(event.state()));
-                let matches = |shortcut: &&Shortcut| {
-                    Some(shortcut.keys.logical_key) == key
-                        && modifiers.matches_exact(shortcut.keys.modifiers)
-                };
-                let Some(shortcut) = shortcuts.iter().find(matches) else {
-                    return Propagation::Proceed;
-                };
-                if shortcut.takes_keyboard {
-                    area.grab_focus();
-                }
-                pressed.borrow_mut().push(shortcut.keys);
-                due.request(Instant::now());
-                Propagation::Stop
-            });
     }
 
     fn connect_changes(&self) {
@@ -165,6 +142,7 @@ impl Host {
         self.area.connect_is_focus_notify(move |area| {
             if !area.is_focus() {
                 context.memory_mut(egui::Memory::stop_text_input);
+                egui::Popup::close_all(&context);
             }
         });
         // GTK's own traversal arrives here when the user tabs out of the page.
@@ -216,8 +194,31 @@ impl Host {
         }
     }
 
-    pub fn take_shortcuts(&self) -> Vec<KeyboardShortcut> {
-        self.pressed.take()
+    pub fn id(&self) -> WindowId {
+        self.window.id()
+    }
+
+    pub fn desktop(&self) -> Desktop {
+        Desktop(self.window.gtk_window().clone())
+    }
+
+    /// Brings the window to the front.
+    pub fn raise(&self) {
+        self.window.gtk_window().present();
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.window.gtk_window().is_active()
+    }
+
+    pub fn set_fullscreen(&self, on: bool) {
+        self.window
+            .set_fullscreen(on.then_some(Fullscreen::Borderless(None)));
+    }
+
+    /// The next shortcut, once all that was typed before it has been drawn.
+    pub fn take_shortcut(&self) -> Option<KeyboardShortcut> {
+        self.input.take_shortcut()
     }
 
     pub fn chrome_has_keyboard(&self) -> bool {
@@ -254,7 +255,11 @@ impl Host {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, size)),
             max_texture_side: Some(self.canvas.max_texture_side()),
             time: Some(self.started.elapsed().as_secs_f64()),
-            events: self.input.take(),
+            events: self
+                .accessibility
+                .events()
+                .chain(self.input.take_events())
+                .collect(),
             focused: self.area.has_focus(),
             system_theme: Some(system_theme()),
             ..RawInput::default()
@@ -288,6 +293,9 @@ impl Host {
         if std::mem::replace(&mut self.cursor, platform.cursor_icon) != self.cursor {
             output::set_cursor(&self.area, self.cursor);
         }
+        if let Some(tree) = platform.accesskit_update {
+            self.accessibility.update(tree, &self.area);
+        }
         let mut links = Vec::new();
         for command in platform.commands {
             match command {
@@ -298,21 +306,5 @@ impl Host {
             }
         }
         links
-    }
-}
-
-/// The same rule by which WebKit answers `prefers-color-scheme`.
-fn system_theme() -> Theme {
-    let settings = gtk::Settings::default();
-    let name = std::env::var("GTK_THEME")
-        .ok()
-        .or_else(|| Some(settings.as_ref()?.gtk_theme_name()?.into()));
-    let named_dark = name.is_some_and(|name| name.to_ascii_lowercase().ends_with("dark"));
-    let prefers_dark =
-        settings.is_some_and(|settings| settings.is_gtk_application_prefer_dark_theme());
-    if named_dark || prefers_dark {
-        Theme::Dark
-    } else {
-        Theme::Light
     }
 }

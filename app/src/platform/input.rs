@@ -6,7 +6,8 @@ use std::rc::Rc;
 use std::task::Waker;
 
 use egui::{
-    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, vec2,
+    Event, Key, KeyboardShortcut, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2,
+    TouchPhase, vec2,
 };
 use gtk::gdk::{self, EventMask, ModifierType};
 use gtk::glib::{self, Propagation};
@@ -15,9 +16,14 @@ use gtk::prelude::*;
 /// Points scrolled by one notch of a wheel.
 const NOTCH: f32 = 53.0;
 
+pub enum Item {
+    Event(Event),
+    Shortcut(KeyboardShortcut),
+}
+
 pub struct Input {
     /// `None` holds the place of a paste whose text has not come yet.
-    queue: RefCell<VecDeque<Rc<RefCell<Option<Event>>>>>,
+    queue: RefCell<VecDeque<Rc<RefCell<Option<Item>>>>>,
     modifiers: Cell<Modifiers>,
     waker: Waker,
 }
@@ -32,9 +38,13 @@ impl Input {
     }
 
     pub fn push(&self, event: Event) {
+        self.push_item(Item::Event(event));
+    }
+
+    pub fn push_item(&self, item: Item) {
         self.queue
             .borrow_mut()
-            .push_back(Rc::new(RefCell::new(Some(event))));
+            .push_back(Rc::new(RefCell::new(Some(item))));
         self.waker.wake_by_ref();
     }
 
@@ -43,7 +53,9 @@ impl Input {
         let (place, waker) = (Rc::new(RefCell::new(None)), self.waker.clone());
         self.queue.borrow_mut().push_back(place.clone());
         gtk::Clipboard::get(selection).request_text(move |_, text| {
-            place.replace(Some(event(text.unwrap_or_default().replace("\r\n", "\n"))));
+            place.replace(Some(Item::Event(event(
+                text.unwrap_or_default().replace("\r\n", "\n"),
+            ))));
             waker.wake();
         });
     }
@@ -55,18 +67,28 @@ impl Input {
             .is_some_and(|event| event.borrow().is_some())
     }
 
+    /// The next item, if it is a shortcut.
+    pub fn take_shortcut(&self) -> Option<KeyboardShortcut> {
+        self.take_if(|item| match item {
+            Item::Shortcut(keys) => Some(*keys),
+            Item::Event(_) => None,
+        })
+    }
+
     /// The events for one frame. An event that can move the focus ends the frame, so that however
     /// slow frames are, the next key goes where the user expects.
-    pub fn take(&self) -> Vec<Event> {
-        let mut queue = self.queue.borrow_mut();
+    pub fn take_events(&self) -> Vec<Event> {
         let mut events = Vec::new();
-        while let Some(event) = queue.front().and_then(|event| event.take()) {
-            queue.pop_front();
+        let as_event = |item: &Item| match item {
+            Item::Event(event) => Some(event.clone()),
+            Item::Shortcut(_) => None,
+        };
+        while let Some(event) = self.take_if(as_event) {
             let moves_focus = matches!(
                 event,
                 Event::PointerButton { .. }
                     | Event::Key {
-                        key: Key::Tab | Key::Enter | Key::Escape,
+                        key: Key::Tab | Key::Enter | Key::Escape | Key::ArrowUp | Key::ArrowDown,
                         ..
                     }
             );
@@ -76,6 +98,13 @@ impl Input {
             }
         }
         events
+    }
+
+    fn take_if<T>(&self, wanted: impl Fn(&Item) -> Option<T>) -> Option<T> {
+        let mut queue = self.queue.borrow_mut();
+        let taken = wanted(queue.front()?.borrow().as_ref()?)?;
+        queue.pop_front();
+        Some(taken)
     }
 
     /// Notes the modifiers that came with an event, and gives them.

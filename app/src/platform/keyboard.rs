@@ -4,12 +4,49 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use egui::output::IMEOutput;
-use egui::{Event, ImeEvent, Key};
+use egui::{Event, ImeEvent, Key, KeyboardShortcut};
 use gtk::gdk;
 use gtk::glib::{self, Propagation};
 use gtk::prelude::*;
 
-use super::input::Input;
+use super::input::{Input, Item, to_modifiers};
+
+/// Keys that the window takes for itself.
+pub struct Shortcut {
+    pub keys: KeyboardShortcut,
+    /// A page never sees them. It sees any others first, and may use them.
+    pub reserved: bool,
+    /// What is typed next is meant for the chrome.
+    pub takes_keyboard: bool,
+}
+
+pub fn connect_shortcuts(
+    window: &gtk::ApplicationWindow,
+    area: gtk::GLArea,
+    input: Rc<Input>,
+    shortcuts: Vec<Shortcut>,
+) {
+    window.connect_key_press_event(move |window, event| {
+        let (key, mut modifiers) = (to_key(event), to_modifiers(event.state()));
+        // Some layouts need Shift for these.
+        modifiers.shift &= !matches!(key, Some(Key::Plus | Key::Equals));
+        let matches = |shortcut: &&Shortcut| {
+            Some(shortcut.keys.logical_key) == key
+                && modifiers.matches_exact(shortcut.keys.modifiers)
+        };
+        let Some(shortcut) = shortcuts.iter().find(matches) else {
+            return Propagation::Proceed;
+        };
+        // WebKit sends a key here a second time if the page did not use it.
+        if shortcut.reserved || area.is_focus() || !window.propagate_key_event(event) {
+            if shortcut.takes_keyboard {
+                area.grab_focus();
+            }
+            input.push_item(Item::Shortcut(shortcut.keys));
+        }
+        Propagation::Stop
+    });
+}
 
 pub struct Keyboard {
     input: Rc<Input>,
@@ -133,7 +170,7 @@ impl Keyboard {
 }
 
 /// On a layout without Latin letters, a key is the one that has its place in another layout.
-pub fn to_key(event: &gdk::EventKey) -> Option<Key> {
+fn to_key(event: &gdk::EventKey) -> Option<Key> {
     named(event.keyval()).or_else(|| {
         let keymap = gdk::Keymap::for_display(&event.window()?.display())?;
         let entries = keymap.entries_for_keycode(event.hardware_keycode().into());

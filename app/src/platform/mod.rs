@@ -1,15 +1,21 @@
 //! The app on Linux: egui hosted in GTK, and the few calls to the system. A port to another
 //! system provides these same names.
 
+mod accessibility;
 mod canvas;
+mod desktop;
 mod host;
 mod input;
+mod instance;
 mod keyboard;
 mod offscreen;
 mod output;
 mod page_holder;
 mod system;
 
-pub use host::{Host, PageLayout, Shortcut};
+pub use desktop::Appearance;
+pub use host::{Host, PageLayout};
+pub use instance::Instance;
+pub use keyboard::Shortcut;
 pub use offscreen::Offscreen;
 pub use system::{create_private_file, create_private_folder, silence_engine, stderr, stop_signal};

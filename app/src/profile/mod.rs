@@ -1,8 +1,12 @@
 //! What the browser keeps between runs, in folders that only the user can read.
 
+pub mod bookmarks;
 mod database;
-mod settings;
+pub mod history;
+mod library;
+pub mod settings;
 mod store;
+mod writer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,6 +17,7 @@ use directories::ProjectDirs;
 use engine_glue::Storage;
 
 use crate::platform::create_private_folder;
+pub use library::{LastRun, Library, SavedTab, now};
 
 pub struct Profile {
     folders: Option<Folders>,
@@ -23,6 +28,16 @@ struct Folders {
     config: PathBuf,
     data: PathBuf,
     cache: PathBuf,
+}
+
+impl Folders {
+    fn settings(&self) -> PathBuf {
+        self.config.join("settings.toml")
+    }
+
+    fn database(&self) -> PathBuf {
+        self.data.join("wrybill.sqlite")
+    }
 }
 
 impl Profile {
@@ -64,14 +79,16 @@ impl Profile {
             create_private_folder(folder)
                 .with_context(|| format!("cannot create {}", folder.display()))?;
         }
-        let store = store::Files::new(
-            folders.config.join("settings.toml"),
-            folders.data.join("wrybill.sqlite"),
-        );
+        let store = store::Files::new(folders.settings(), folders.database());
         Ok(Self {
             folders: Some(folders),
             store: Arc::new(store),
         })
+    }
+
+    /// The folder that only one process with windows may use at a time.
+    pub fn home(&self) -> Option<&Path> {
+        self.folders.as_ref().map(|folders| folders.data.as_path())
     }
 
     pub fn store(&self) -> Arc<dyn Store> {

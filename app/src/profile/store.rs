@@ -48,12 +48,7 @@ impl Files {
         sql: &str,
         read: impl Fn(&Row) -> rusqlite::Result<T>,
     ) -> StoreResult<Vec<T>> {
-        self.with(|connection| {
-            connection
-                .prepare_cached(sql)?
-                .query_map([], read)?
-                .collect()
-        })
+        self.with(|connection| database::rows(connection, sql, read))
     }
 }
 
@@ -64,16 +59,12 @@ fn about<E: std::fmt::Display>(file: &Path) -> impl Fn(E) -> String {
 impl Store for Files {
     fn model(&self) -> StoreResult<Option<ModelChoice>> {
         Ok(Settings::read(&self.settings)
-            .map_err(about(&self.settings))?
-            .model)
+            .map_err(|error| error.to_string())?
+            .model())
     }
 
     fn set_model(&self, model: &ModelChoice) -> StoreResult<()> {
-        let mut settings = Settings::read(&self.settings).map_err(about(&self.settings))?;
-        settings.model = Some(model.clone());
-        settings
-            .write(&self.settings)
-            .map_err(about(&self.settings))
+        Settings::write_model(&self.settings, model).map_err(|error| error.to_string())
     }
 
     fn grants(&self) -> StoreResult<Vec<Grant>> {

@@ -4,19 +4,21 @@ use agent::browser::{PageText, Reply, Request, TabInfo};
 use engine_glue::Tab;
 use webmcp::{Outcome, Status, TabId};
 
-use super::{Tabs, Waiter};
+use super::{Entry, Tabs, Waiter};
 
-pub const CLOSED: &str = "The tab is closed.";
+const CLOSED: &str = "The tab is closed.";
+const NO_PAGE: &str = "The tab shows no web page.";
 
 impl Tabs {
-    pub fn answer(&mut self, request: Request) {
+    pub(super) fn answer(&mut self, request: Request) {
         match request {
             Request::ListTabs(reply) => answer(
                 reply,
-                Ok(self.iter().map(|tab| self.describe(tab)).collect()),
+                Ok(self.list.iter().map(|entry| self.describe(entry)).collect()),
             ),
             Request::Inspect { tab, wait, reply } => {
-                self.waiters.push(Waiter::new(tab, wait, reply))
+                self.wake(tab);
+                self.waiters.push(Waiter::new(tab, wait, reply));
             }
             Request::Call {
                 call,
@@ -35,23 +37,24 @@ impl Tabs {
                     tab.cancel(call);
                 }
             }
-            Request::PlainForms { tab, reply } => {
-                self.with_tab(tab, reply, |tab, reply| {
-                    tab.plain_forms(|forms| answer(reply, Ok(forms)))
-                });
-            }
+            Request::PlainForms { tab, reply } => match self.get(tab) {
+                Some(tab) => tab.plain_forms(|forms| answer(reply, Ok(forms))),
+                None => answer(reply, Ok(Vec::new())),
+            },
             Request::ReadText { tab, reply } => self.with_tab(tab, reply, read_text),
-            Request::Navigate { tab, url, reply } => self.with_tab(tab, reply, |tab, reply| {
-                tab.load(&url);
-                answer(reply, Ok(()));
-            }),
+            Request::Navigate { tab, url, reply } => {
+                let result = self
+                    .check_open(tab)
+                    .and_then(|()| self.load(tab, &url).map_err(|error| error.to_string()));
+                answer(reply, result);
+            }
             Request::OpenTab { url, reply } => answer(
                 reply,
                 self.open(Some(&url)).map_err(|error| error.to_string()),
             ),
             Request::ShowTab { tab, reply } => {
                 self.show(tab);
-                self.with_tab(tab, reply, |_, reply| answer(reply, Ok(())));
+                answer(reply, self.check_open(tab));
             }
         }
     }
@@ -64,16 +67,20 @@ impl Tabs {
     ) {
         match self.get(id) {
             Some(tab) => action(tab, reply),
-            None => answer(reply, Err(CLOSED.into())),
+            None => answer(reply, self.check_open(id).and(Err(NO_PAGE.into()))),
         }
     }
 
-    fn describe(&self, tab: &Tab) -> TabInfo {
+    pub(super) fn check_open(&self, id: TabId) -> Result<(), String> {
+        self.entry(id).map(drop).ok_or(CLOSED.into())
+    }
+
+    fn describe(&self, entry: &Entry) -> TabInfo {
         TabInfo {
-            id: tab.id(),
-            url: tab.view().url(),
-            title: tab.view().title(),
-            shown: self.shown == Some(tab.id()),
+            id: entry.id,
+            url: entry.address(),
+            title: entry.title(),
+            shown: self.shown == Some(entry.id),
         }
     }
 }
@@ -93,10 +100,7 @@ fn read_text(tab: &Tab, reply: Reply<PageText>) {
                 url,
                 text,
             });
-        answer(
-            reply,
-            page.ok_or_else(|| "The tab has no page to read.".into()),
-        );
+        answer(reply, page.ok_or_else(|| NO_PAGE.into()));
     });
 }
 

@@ -8,7 +8,7 @@ use engine_glue::Tab;
 use webmcp::{PageSummary, TabId};
 
 use super::Tabs;
-use super::requests::{CLOSED, answer};
+use super::requests::answer;
 
 /// Frameworks register their tools some tens of milliseconds after the page has loaded.
 const QUIET: Duration = Duration::from_millis(300);
@@ -40,7 +40,7 @@ impl Waiter {
     pub fn poll(mut self, tabs: &Tabs) -> Option<Self> {
         let result = match tabs.get(self.tab) {
             _ if self.reply.is_closed() => return None,
-            None => Err(CLOSED.into()),
+            None => tabs.check_open(self.tab).map(|()| Arc::default()),
             Some(tab) => match tab.failure() {
                 Some(failure) => Err(failure.to_string()),
                 None if self.is_due(tab) => Ok(tab.summary()),

@@ -1,81 +1,101 @@
-//! Everything that the chrome's buttons and the keyboard can ask for.
+//! Everything that the chrome can ask for. Drawing code only queues these; the window carries them out.
 
-use egui::{Key, KeyboardShortcut, Modifiers};
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+use std::task::Waker;
+use std::time::Duration;
+
+use engine_glue::{Edit, Input};
 use url::Url;
 use webmcp::TabId;
 
-use crate::platform::Shortcut;
+use super::Command;
+use crate::profile::settings::Setting;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub enum Action {
-    NewTab,
-    CloseShownTab,
-    CloseTab(TabId),
-    ShowTab(TabId),
-    NextTab,
-    PreviousTab,
+    Command(Command),
+    Agent(agent::Command),
+    Tab(TabId, TabAction),
+    /// In the tab on show.
     Load(Url),
     Open(Url),
-    Back,
-    Forward,
-    Reload,
-    Stop,
-    FocusAddress,
+    OpenBehind(Url),
+    OpenPrivately(Url),
     FocusPage,
-    SwitchFocus,
-    ToggleSidebar,
-    ShowTools,
-    FocusChat,
+    Find(String),
+    Edit(Edit),
+    Download(Url),
+    /// To the oldest prompt of the tab on show. `None` refuses.
+    Answer {
+        input: Option<Input>,
+        remember: bool,
+    },
+    Library(LibraryAction),
+    /// By its place in the window's list of downloads.
+    CancelDownload(usize),
+    ClearDownloads,
+    /// In its usual application.
+    OpenPath(PathBuf),
+    /// Tells the user, until dismissed.
+    Say(String),
+    Dismiss,
 }
 
-const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
-
-const KEYS: &[(Modifiers, Key, Action)] = &[
-    (CTRL, Key::T, Action::NewTab),
-    (CTRL, Key::W, Action::CloseShownTab),
-    (CTRL, Key::Tab, Action::NextTab),
-    (CTRL, Key::PageDown, Action::NextTab),
-    (CTRL_SHIFT, Key::Tab, Action::PreviousTab),
-    (CTRL, Key::PageUp, Action::PreviousTab),
-    (Modifiers::ALT, Key::ArrowLeft, Action::Back),
-    (Modifiers::ALT, Key::ArrowRight, Action::Forward),
-    (CTRL, Key::R, Action::Reload),
-    (Modifiers::NONE, Key::F5, Action::Reload),
-    (CTRL, Key::L, Action::FocusAddress),
-    (Modifiers::ALT, Key::D, Action::FocusAddress),
-    (Modifiers::NONE, Key::F6, Action::SwitchFocus),
-    (Modifiers::NONE, Key::F9, Action::ToggleSidebar),
-    (CTRL_SHIFT, Key::E, Action::ShowTools),
-    (CTRL, Key::E, Action::FocusChat),
-];
-
-pub fn shortcuts() -> Vec<Shortcut> {
-    let shortcut = |(modifiers, key, action): &(Modifiers, Key, Action)| Shortcut {
-        keys: KeyboardShortcut::new(*modifiers, *key),
-        takes_keyboard: matches!(
-            action,
-            Action::NewTab | Action::FocusAddress | Action::ShowTools | Action::FocusChat
-        ),
-    };
-    KEYS.iter().map(shortcut).collect()
+#[derive(Clone, Copy)]
+pub enum TabAction {
+    Show,
+    Close,
+    CloseOthers,
+    Duplicate,
+    ToggleMute,
+    MoveTo(usize),
 }
 
-impl Action {
-    pub fn for_keys(keys: KeyboardShortcut) -> Option<Self> {
-        let found = KEYS
-            .iter()
-            .find(|(modifiers, key, _)| KeyboardShortcut::new(*modifiers, *key) == keys);
-        found.map(|(.., action)| action.clone())
+#[derive(Clone)]
+pub enum LibraryAction {
+    Set(&'static Setting, toml_edit::Item),
+    ChooseFolder(&'static Setting),
+    ForgetPage(String),
+    RenameBookmark { url: String, title: String },
+    RemoveBookmark { url: String, folder: String },
+    ChooseImport,
+    Import(PathBuf),
+    Export,
+    ResetPermission { origin: String, permission: String },
+    Clear(Clearing),
+}
+
+#[derive(Clone, Copy)]
+pub struct Clearing {
+    /// `None` for all time.
+    pub period: Option<Duration>,
+    pub history: bool,
+    pub cookies: bool,
+    pub cache: bool,
+    pub site_settings: bool,
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
     }
+}
 
-    /// Its first shortcut, for a tooltip.
-    pub fn keys(&self, context: &egui::Context) -> String {
-        let found = KEYS.iter().find(|(.., action)| action == self);
-        found
-            .map(|(modifiers, key, _)| {
-                context.format_shortcut(&KeyboardShortcut::new(*modifiers, *key))
-            })
-            .unwrap_or_default()
+impl From<LibraryAction> for Action {
+    fn from(action: LibraryAction) -> Self {
+        Self::Library(action)
+    }
+}
+
+/// Brings a window the actions that come later, as from a file chooser.
+#[derive(Clone)]
+pub struct Mailbox(pub Sender<Action>, pub Waker);
+
+impl Mailbox {
+    pub fn send(&self, action: impl Into<Action>) {
+        // The window may have closed.
+        let _ = self.0.send(action.into());
+        self.1.wake_by_ref();
     }
 }

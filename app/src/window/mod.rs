@@ -1,62 +1,106 @@
-//! The window: draws the chrome and the sidebar, and carries out what they ask for.
+//! A browser window: its tabs, its agent, and the chrome that shows them.
 
 mod action;
-mod address_bar;
+mod all;
 mod chrome;
-mod page_area;
-mod tab_strip;
-mod toolbar;
+mod command;
+#[cfg(test)]
+mod manual;
+mod pages;
+mod perform;
+mod perform_library;
+mod tab_state;
 
-use std::task::{Context, Poll};
+use std::collections::HashMap;
+use std::sync::mpsc::{self, Receiver};
+use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
 use agent::protocol::{CallRecord, CallState, Caller};
 use agent::view::AgentView;
 use agent::{Agent, Event};
 use agent_panel::theme;
+use engine_glue::Download;
 use tokio::sync::mpsc::UnboundedReceiver;
 use url::Url;
 use webmcp::{CallId, PageCall, TabId};
 
 use crate::platform::Host;
-use crate::tabs::{News, Tabs};
-use action::Action;
-pub use action::shortcuts;
-use chrome::{Chrome, Requests};
+use crate::profile::SavedTab;
+use crate::tabs::{InternalPage, Tabs};
+use action::{Action, Clearing, LibraryAction, Mailbox, TabAction};
+pub use all::Windows;
+use all::{Shared, Wish};
+use chrome::{Chrome, Scene};
+use command::{Command, shortcuts};
+use tab_state::TabState;
 
+/// Fields drop in order: prompts and downloads are answered while their views live.
 pub struct Window {
-    host: Host,
-    chrome: Chrome,
-    agent: Agent,
+    states: HashMap<TabId, TabState>,
+    /// Of a private window.
+    downloads: Vec<Download>,
+    pub tabs: Tabs,
+    pub agent: Agent,
     events: UnboundedReceiver<Event>,
     view: AgentView,
-    /// The tab that was last given the keyboard for coming on show.
-    focused_tab: Option<TabId>,
+    chrome: Chrome,
+    host: Host,
+    private: bool,
+    /// With the places that they had, oldest first.
+    closed_tabs: Vec<(usize, SavedTab)>,
+    /// The tab that was on show in the last frame, and whether it had a web view.
+    last_shown: Option<(TabId, bool)>,
     page_wants_keyboard: bool,
+    last_active: Instant,
+    mailbox: Mailbox,
+    mail: Receiver<Action>,
 }
 
 impl Window {
-    pub fn new(host: Host, agent: Agent, events: UnboundedReceiver<Event>) -> Self {
+    fn new(
+        host: Host,
+        tabs: Tabs,
+        (agent, events): (Agent, UnboundedReceiver<Event>),
+        private: bool,
+        waker: Waker,
+    ) -> Self {
         theme::install(host.context());
+        // Zooming is for pages.
+        host.context()
+            .options_mut(|options| options.zoom_with_keyboard = false);
+        let (sender, mail) = mpsc::channel();
         Self {
-            host,
-            chrome: Chrome::default(),
+            states: HashMap::new(),
+            downloads: Vec::new(),
+            tabs,
             agent,
             events,
             view: AgentView::default(),
-            focused_tab: None,
+            chrome: Chrome::default(),
+            host,
+            private,
+            closed_tabs: Vec::new(),
+            last_shown: None,
             page_wants_keyboard: false,
+            last_active: Instant::now(),
+            mailbox: Mailbox(sender, waker),
+            mail,
         }
     }
 
-    /// Takes in what has happened, draws a frame if one is due, and says when the next is.
-    pub fn update(
-        &mut self,
-        tabs: &mut Tabs,
-        news: News,
-        context: &mut Context,
-    ) -> Option<Instant> {
+    /// Takes in what has happened, and draws a frame if one is due. Gives whether the tabs changed.
+    fn update(&mut self, shared: &mut Shared, context: &mut Context) -> bool {
+        if self.host.is_active() {
+            self.last_active = Instant::now();
+        }
+        let news = self.tabs.update(context);
         if news.changed {
+            self.follow_tabs(&news.closed, shared);
+            self.host.invalidate();
+        }
+        for (tab, request) in news.requests {
+            self.take_request(tab, request, shared);
             self.host.invalidate();
         }
         for call in news.page_calls {
@@ -65,112 +109,106 @@ impl Window {
         while let Poll::Ready(Some(event)) = self.events.poll_recv(context) {
             self.apply(event);
         }
-        for action in self
-            .host
-            .take_shortcuts()
-            .into_iter()
-            .filter_map(Action::for_keys)
-        {
-            self.perform(action, tabs);
+        while let Ok(action) = self.mail.try_recv() {
+            self.perform(action, shared);
         }
         if self
             .host
             .next_frame()
             .is_some_and(|due| due <= Instant::now())
         {
-            self.frame(tabs);
+            if let Some(command) = self.host.take_shortcut().and_then(Command::for_keys) {
+                self.perform(command.into(), shared);
+            }
+            self.frame(shared);
         }
-        self.host.next_frame()
+        news.changed
     }
 
     fn apply(&mut self, event: Event) {
         if let Event::CardOpened(_) = event {
             self.chrome.sidebar_open = true;
+            self.set_fullscreen(false);
         }
         self.view.apply(event);
         self.host.invalidate();
     }
 
-    fn frame(&mut self, tabs: &mut Tabs) {
-        let Some(tab) = tabs.shown() else {
+    fn set_fullscreen(&mut self, on: bool) {
+        if std::mem::replace(&mut self.chrome.fullscreen, on) != on {
+            self.host.set_fullscreen(on);
+        }
+    }
+
+    fn frame(&mut self, shared: &mut Shared) {
+        self.place_keyboard();
+        let Some(entry) = self.tabs.shown_entry() else {
             return;
         };
-        // A tab that the agent brings on show must not take the keyboard from the chat.
-        if self.focused_tab.replace(tab.id()) != Some(tab.id()) && !self.view.busy {
-            self.page_wants_keyboard = self
-                .host
-                .context()
-                .memory(|memory| memory.focused().is_none());
-            if tab.view().url().is_empty() && !tab.view().is_loading() {
-                self.chrome.address_bar.focus();
-                self.host.focus_chrome();
-                self.page_wants_keyboard = false;
-            }
-        }
-        let mut requests = Requests::default();
+        let scene = Scene {
+            tabs: &self.tabs,
+            entry,
+            states: &self.states,
+            agent: &self.view,
+            library: &shared.library,
+            downloads: if self.private {
+                &self.downloads
+            } else {
+                &shared.downloads
+            },
+            private: self.private,
+        };
+        let mut actions = Vec::new();
         let links = self
             .host
-            .frame(|ui| self.chrome.show(ui, tabs, &self.view, &mut requests));
-        self.host
-            .set_title(&format!("{} – Wrybill", tab_strip::title(tab)));
-        if std::mem::take(&mut self.page_wants_keyboard) {
+            .frame(|ui| self.chrome.show(ui, &scene, &mut actions));
+        self.host.set_title(&format!(
+            "{} – Wrybill{}",
+            entry.title(),
+            if self.private { " (private)" } else { "" }
+        ));
+        // The view can take the keyboard only now that it has been laid out.
+        if let Some(tab) = entry
+            .tab()
+            .filter(|_| std::mem::take(&mut self.page_wants_keyboard))
+        {
             tab.view().focus();
         }
+        if std::mem::take(&mut self.chrome.wants_keyboard) {
+            self.host.focus_chrome();
+        }
 
-        requests
-            .commands
-            .into_iter()
-            .for_each(|command| self.agent.send(command));
         let links = links.iter().filter_map(|link| Url::parse(link).ok());
         let web_links = links.filter(|url| matches!(url.scheme(), "http" | "https"));
-        for action in requests
-            .actions
-            .into_iter()
-            .chain(web_links.map(Action::Open))
-        {
-            self.perform(action, tabs);
+        for action in actions.into_iter().chain(web_links.map(Action::Open)) {
+            self.perform(action, shared);
         }
     }
 
-    fn perform(&mut self, action: Action, tabs: &mut Tabs) {
-        self.host.invalidate();
-        let Some(tab) = tabs.shown() else {
+    /// A tab that comes on show gets the keyboard, unless the agent brought it or a field has that.
+    fn place_keyboard(&mut self) {
+        let Some(entry) = self.tabs.shown_entry() else {
             return;
         };
-        match action {
-            Action::NewTab => self.open(tabs, None),
-            Action::Open(url) => self.open(tabs, Some(&url)),
-            Action::CloseShownTab => tabs.close(tab.id()),
-            Action::CloseTab(id) => tabs.close(id),
-            Action::ShowTab(id) => tabs.show(id),
-            Action::NextTab => tabs.show_neighbour(1),
-            Action::PreviousTab => tabs.show_neighbour(-1),
-            Action::Load(url) => {
-                tab.load(&url);
-                self.page_wants_keyboard = true;
-            }
-            Action::Back => tab.go_back(),
-            Action::Forward => tab.go_forward(),
-            Action::Reload => tab.reload(),
-            Action::Stop => tab.view().stop(),
-            Action::FocusAddress => self.chrome.address_bar.focus(),
-            Action::FocusPage => tab.view().focus(),
-            Action::SwitchFocus if self.host.chrome_has_keyboard() => tab.view().focus(),
-            Action::SwitchFocus => {
+        let shown = Some((entry.id, entry.tab().is_some()));
+        let before = std::mem::replace(&mut self.last_shown, shown);
+        if before == shown {
+            return;
+        }
+        if let Some(left) = before.and_then(|(id, _)| self.tabs.get(id)) {
+            left.view().find("");
+        }
+        self.chrome.leave_tab(self.host.context());
+        match entry.page() {
+            _ if self.view.busy => {}
+            None => self.page_wants_keyboard |= !self.chrome.keeps_keyboard(self.host.context()),
+            Some(page) => {
                 self.host.focus_chrome();
-                if self.view.cards.is_empty() {
-                    self.chrome.address_bar.focus();
+                match page {
+                    InternalPage::NewTab => self.chrome.address_bar.focus(),
+                    _ => self.chrome.pages.focus_search(),
                 }
             }
-            Action::ToggleSidebar => self.chrome.sidebar_open ^= true,
-            Action::ShowTools => self.chrome.open_sidebar().focus_tools(),
-            Action::FocusChat => self.chrome.open_sidebar().focus_composer(),
-        }
-    }
-
-    fn open(&mut self, tabs: &mut Tabs, url: Option<&Url>) {
-        if let Err(error) = tabs.open(url) {
-            eprintln!("wrybill: {error}");
         }
     }
 }

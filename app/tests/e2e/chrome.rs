@@ -47,13 +47,15 @@ fn the_address_bar_the_buttons_and_the_tabs_navigate() {
 
 #[test]
 fn the_keyboard_moves_between_chrome_and_page() {
-    let site = Site::new("<title>Field</title><input autofocus onchange='report(value)'>");
+    let site = Site::new(
+        "<title>Field</title><input autofocus onkeyup=\"event.key === 'Enter' && report(value)\">",
+    );
     let desktop = Desktop::new();
     let _browser = desktop.open(wrybill(&[&site.url()]), "Field");
     desktop.click(60, 100);
-    desktop.write("one");
-    desktop.press("ctrl+l");
+    desktop.write("one\n");
     assert_eq!(site.report(), "one");
+    desktop.press("ctrl+l");
     desktop.write("not for the page");
     desktop.click(150, 100);
     desktop.write(" two\n");

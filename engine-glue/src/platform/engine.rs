@@ -3,14 +3,16 @@
 //! wry's own context has neither the sandbox nor process swapping, so views are made in this one.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use gtk::prelude::*;
 use gtk::{gio, glib};
 use url::Url;
 use webkit2gtk::{
-    CookieManagerExt, CookiePersistentStorage, DownloadExt, SecurityManagerExt, URISchemeRequest,
-    URISchemeRequestExt, UserContentInjectedFrames, UserScript, UserScriptInjectionTime,
-    WebContext, WebContextExt, WebView, WebsiteDataManager, WebsiteDataManagerExt,
+    CookieManagerExt, CookiePersistentStorage, FaviconDatabaseExt, SecurityManagerExt,
+    URISchemeRequest, URISchemeRequestExt, UserContentInjectedFrames, UserScript,
+    UserScriptInjectionTime, WebContext, WebContextExt, WebView, WebsiteDataManager,
+    WebsiteDataManagerExt, WebsiteDataManagerExtManual, WebsiteDataTypes,
 };
 use webmcp::BUILT_IN_SCHEME;
 
@@ -23,6 +25,12 @@ pub type Stage = gtk::Grid;
 /// The tabs of one engine share cookies and storage.
 #[derive(Clone)]
 pub struct Engine(pub(super) Rc<Shared>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SiteData {
+    pub cache: bool,
+    pub cookies_and_storage: bool,
+}
 
 pub(super) struct Shared {
     context: WebContext,
@@ -37,12 +45,21 @@ impl Engine {
             .process_swap_on_cross_site_navigation_enabled(true)
             .build();
         context.set_sandbox_enabled(options.sandbox);
-        context.connect_download_started(|_, download| download.cancel());
+        if !options.headless {
+            let folder = options
+                .storage
+                .as_ref()
+                .map(|storage| storage.cache.join("icons"));
+            context
+                .set_favicon_database_directory(folder.as_ref().and_then(|folder| folder.to_str()));
+        }
 
         let sites = options.sites;
         context.register_uri_scheme(BUILT_IN_SCHEME, move |request| serve(request, sites));
         if let Some(security) = context.security_manager() {
             security.register_uri_scheme_as_secure(BUILT_IN_SCHEME);
+            // Web pages can neither link to it nor frame it.
+            security.register_uri_scheme_as_display_isolated(BUILT_IN_SCHEME);
         }
 
         let (frames, time) = (
@@ -62,11 +79,43 @@ impl Engine {
                 UserScript::new(&runtime::page_script(), frames, time, &[], &[]),
             ]
         });
-        Self(Rc::new(Shared {
+        let engine = Self(Rc::new(Shared {
             context,
             scripts: scripts.unwrap_or_default(),
             headless: options.headless,
-        }))
+        }));
+        engine.prevent_tracking(true);
+        engine
+    }
+
+    /// WebKit's tracking prevention, which also blocks third-party cookies. It starts on.
+    pub fn prevent_tracking(&self, on: bool) {
+        if let Some(manager) = self.0.context.website_data_manager() {
+            manager.set_itp_enabled(on);
+        }
+    }
+
+    /// Deletes what was stored within the last `period`, or ever.
+    pub fn clear(
+        &self,
+        what: SiteData,
+        period: Option<Duration>,
+        then: impl FnOnce(Result<(), String>) + Send + 'static,
+    ) {
+        let caches = WebsiteDataTypes::MEMORY_CACHE | WebsiteDataTypes::DISK_CACHE;
+        let mut types = WebsiteDataTypes::empty();
+        types.set(caches, what.cache);
+        types.set(WebsiteDataTypes::ALL - caches, what.cookies_and_storage);
+        if let Some(icons) = self.0.context.favicon_database().filter(|_| what.cache) {
+            icons.clear();
+        }
+        if let Some(manager) = self.0.context.website_data_manager() {
+            let span =
+                glib::TimeSpan::from_seconds(period.map_or(0, |period| period.as_secs() as i64));
+            manager.clear(types, span, gio::Cancellable::NONE, |result| {
+                then(result.map_err(|error| error.to_string()))
+            });
+        }
     }
 
     /// wry takes a context only from a related view, whose process the new view then has to itself.
@@ -90,6 +139,8 @@ fn data_manager(options: &Options) -> WebsiteDataManager {
         .base_data_directory(storage.data.to_string_lossy())
         .base_cache_directory(storage.cache.to_string_lossy())
         .build();
+    // Passwords typed into a login prompt last for the session, and stay out of the keyring.
+    manager.set_persistent_credential_storage_enabled(false);
     if let Some(cookies) = manager.cookie_manager() {
         let file = storage.data.join("cookies.sqlite");
         cookies.set_persistent_storage(&file.to_string_lossy(), CookiePersistentStorage::Sqlite);

@@ -3,16 +3,21 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("Wrybill supports Linux only");
 
+mod download;
 mod engine;
 mod environment;
+mod features;
 mod posts;
 mod private_display;
+mod requests;
 mod sandbox;
 mod signals;
 mod switchboard;
 mod view;
 
-pub use engine::{Engine, Stage};
+pub use download::{Download, DownloadState};
+pub use engine::{Engine, SiteData, Stage};
 pub use environment::Environment;
+pub use features::{Edit, Facts, Favicon, MOST_MATCHES};
 pub use posts::Reply;
 pub use view::{View, ViewEvent};

@@ -3,17 +3,18 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gtk::gio::Cancellable;
+use gtk::gio::{Cancellable, TlsCertificateFlags};
 use gtk::glib;
 use gtk::prelude::*;
 use webkit2gtk::{
-    AuthenticationRequestExt, LoadEvent, NetworkError, PolicyDecisionExt, PolicyError,
-    ResponsePolicyDecision, ResponsePolicyDecisionExt, URIResponseExt, WebProcessTerminationReason,
-    WebResourceExt, WebView, WebViewExt,
+    LoadEvent, NetworkError, PluginError, PolicyDecisionExt, PolicyError, ResponsePolicyDecision,
+    ResponsePolicyDecisionExt, URIResponseExt, WebProcessTerminationReason, WebResourceExt,
+    WebView, WebViewExt,
 };
 use webmcp::Headers;
 
 use super::{Engine, Stage, View, ViewEvent};
+use crate::Failure;
 
 type Handler = Rc<dyn Fn(ViewEvent)>;
 
@@ -21,7 +22,15 @@ type Handler = Rc<dyn Fn(ViewEvent)>;
 const MOST_VIEWS_FOR_POPUPS: usize = 500;
 
 pub fn connect(view: &WebView, engine: &Engine, stage: &Stage, handle: Handler) {
-    for property in ["uri", "title", "is-loading", "estimated-load-progress"] {
+    for property in [
+        "uri",
+        "title",
+        "is-loading",
+        "estimated-load-progress",
+        "is-playing-audio",
+        "is-muted",
+        "is-web-process-responsive",
+    ] {
         let handle = handle.clone();
         view.connect_notify_local(Some(property), move |_, _| handle(ViewEvent::Changed));
     }
@@ -29,13 +38,6 @@ pub fn connect(view: &WebView, engine: &Engine, stage: &Stage, handle: Handler) 
     connect_responses(view, handle.clone());
     connect_style_sheets(view, handle.clone());
     connect_life(view, engine.clone(), stage.clone(), handle);
-    if engine.0.headless {
-        view.connect_script_dialog(|_, _| true);
-        view.connect_authenticate(|_, request| {
-            request.cancel();
-            true
-        });
-    }
 }
 
 fn connect_loads(view: &WebView, handle: Handler) {
@@ -53,19 +55,58 @@ fn connect_loads(view: &WebView, handle: Handler) {
             _ => {}
         }
     ));
+    let on_failure = handle.clone();
+    let fail = move |view: &WebView, url: &str, failure| {
+        on_failure(ViewEvent::Failed(failure));
+        replacing.set(true);
+        view.load_alternate_html("", url, None);
+        true
+    };
+    let refuse = fail.clone();
+    view.connect_load_failed_with_tls_errors(move |view, url, _, faults| {
+        refuse(
+            view,
+            url,
+            Failure::Certificate {
+                url: url.into(),
+                fault: describe(faults),
+            },
+        )
+    });
     view.connect_load_failed(move |view, _, url, error| {
         if error.matches(PolicyError::FrameLoadInterruptedByPolicyChange) {
             handle(ViewEvent::NoContent);
-        } else if !error.matches(NetworkError::Cancelled) {
-            handle(ViewEvent::Failed {
-                url: url.into(),
-                cause: error.message().into(),
-            });
-            replacing.set(true);
-            view.load_alternate_html("", url, None);
+        } else if !error.matches(NetworkError::Cancelled)
+            && !error.matches(PluginError::WillHandleLoad)
+        {
+            fail(
+                view,
+                url,
+                Failure::Load {
+                    url: url.into(),
+                    cause: error.message().into(),
+                },
+            );
         }
         true
     });
+}
+
+fn describe(faults: TlsCertificateFlags) -> &'static str {
+    let known = [
+        (TlsCertificateFlags::REVOKED, "has been revoked"),
+        (
+            TlsCertificateFlags::UNKNOWN_CA,
+            "was not issued by an authority that this system trusts",
+        ),
+        (TlsCertificateFlags::BAD_IDENTITY, "belongs to another site"),
+        (TlsCertificateFlags::EXPIRED, "has expired"),
+        (TlsCertificateFlags::NOT_ACTIVATED, "is not valid yet"),
+    ];
+    known
+        .iter()
+        .find(|(fault, _)| faults.contains(*fault))
+        .map_or("is not valid", |(_, words)| words)
 }
 
 fn connect_responses(view: &WebView, handle: Handler) {
@@ -78,6 +119,10 @@ fn connect_responses(view: &WebView, handle: Handler) {
         };
         if matches!(response.status_code(), 204 | 205) {
             decision.ignore();
+            return true;
+        }
+        if decision.is_main_frame_main_resource() && !decision.is_mime_type_supported() {
+            decision.download();
             return true;
         }
         let header = |name| Some(response.http_headers()?.list(name)?.into());

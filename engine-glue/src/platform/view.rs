@@ -1,20 +1,21 @@
 //! One web view, in engine-neutral terms.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use gtk::gio::Cancellable;
 use gtk::prelude::*;
 use gtk::{cairo, gdk};
 use webkit2gtk::{
-    InputMethodContextExt, SettingsExt, SnapshotOptions, SnapshotRegion, UserContentManagerExt,
-    WebView, WebViewExt,
+    BackForwardListExt, BackForwardListItemExt, InputMethodContextExt, SettingsExt,
+    SnapshotOptions, SnapshotRegion, UserContentManagerExt, WebView, WebViewExt,
 };
 use webmcp::Headers;
 use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
 use super::switchboard::Switchboard;
-use super::{Engine, Reply, Stage, signals};
-use crate::Error;
+use super::{Engine, Facts, Reply, Stage, features, requests, signals};
+use crate::{Error, Failure, Request};
 
 pub enum ViewEvent<'a> {
     /// A packet from some frame's relay.
@@ -34,20 +35,19 @@ pub enum ViewEvent<'a> {
     Finished,
     /// The navigation's response was not a document, and the page stays.
     NoContent,
-    Failed {
-        url: String,
-        cause: String,
-    },
+    Failed(Failure),
     /// The web process ended, in the way described.
     Terminated(&'static str),
     /// The address, title, progress or history changed.
     Changed,
+    Request(Request),
     Opened(View),
     Closed,
 }
 
 pub struct View {
     pub(super) webkit: WebView,
+    pub(super) facts: Rc<RefCell<Facts>>,
     engine: Engine,
     stage: Stage,
     holder: gtk::Box,
@@ -82,6 +82,7 @@ impl View {
             input.set_enable_preedit(true);
         }
         if let Some(settings) = WebViewExt::settings(&webkit) {
+            settings.set_enable_developer_extras(!engine.0.headless);
             // With no user there are no gestures, which a popup otherwise needs.
             settings.set_javascript_can_open_windows_automatically(engine.0.headless);
         }
@@ -90,6 +91,7 @@ impl View {
         Ok(Self {
             switchboard: Switchboard::of(&webkit),
             webkit,
+            facts: Rc::default(),
             engine: engine.clone(),
             stage: stage.clone(),
             holder,
@@ -98,7 +100,9 @@ impl View {
     }
 
     pub(crate) fn listen(&self, handle: impl Fn(ViewEvent) + 'static) {
-        let handle = Rc::new(handle);
+        let handle: Rc<dyn Fn(ViewEvent)> = Rc::new(handle);
+        requests::connect(&self.webkit, &handle);
+        features::track(&self.webkit, &self.facts, &handle);
         let on_post = handle.clone();
         self.switchboard.join(&self.webkit, move |packet, reply| {
             on_post(ViewEvent::Post(packet, reply))
@@ -120,9 +124,14 @@ impl View {
         );
     }
 
-    /// Empty in a new tab.
-    pub fn url(&self) -> String {
+    /// The address being loaded, or else shown. Empty in a new tab.
+    pub(crate) fn url(&self) -> String {
         self.webkit.uri().map(Into::into).unwrap_or_default()
+    }
+
+    /// The address of the page on show.
+    pub fn committed_url(&self) -> String {
+        committed_url(&self.webkit)
     }
 
     pub fn title(&self) -> String {
@@ -185,8 +194,12 @@ impl View {
         self.webkit.load_uri(url);
     }
 
-    pub(crate) fn reload(&self) {
-        self.webkit.reload();
+    pub(crate) fn reload(&self, from_network: bool) {
+        if from_network {
+            self.webkit.reload_bypass_cache()
+        } else {
+            self.webkit.reload()
+        }
     }
 
     pub(crate) fn go_back(&self) {
@@ -196,6 +209,17 @@ impl View {
     pub(crate) fn go_forward(&self) {
         self.webkit.go_forward();
     }
+}
+
+pub(super) fn committed_url(view: &WebView) -> String {
+    let item = || view.back_forward_list()?.current_item()?.uri();
+    if view.is_loading() {
+        item()
+    } else {
+        view.uri()
+    }
+    .map(Into::into)
+    .unwrap_or_default()
 }
 
 impl Drop for View {

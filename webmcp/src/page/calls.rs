@@ -116,7 +116,7 @@ impl Page {
     /// meant it so, as with status 204.
     pub fn navigation_dropped(&mut self, cause: Option<&str>) {
         for id in self.agent_calls(|call| call.stage == Stage::Navigating(Destination::Top)) {
-            let failed = |cause| unknown(&format!("The next page did not load ({cause})"));
+            let failed = |cause| unknown(&format!("The navigation failed ({cause})"));
             self.end(id, cause.map_or(Outcome::completed(None), failed), None);
         }
     }

@@ -110,6 +110,10 @@ impl Page {
         self.timeline.after(after)
     }
 
+    pub fn top_document(&self) -> Option<DocumentId> {
+        self.tree.top().map(|top| top.id)
+    }
+
     /// Whether some frame, of this origin if one is given, has a tool of this name.
     pub fn has_tool(&self, name: &str, origin: Option<&Origin>) -> bool {
         let mut owners = self
