@@ -118,7 +118,7 @@ impl Browser {
     }
 
     /// A closed browser drops the request, which its sender sees as a closed reply.
-    pub(crate) fn send(&self, request: Request) {
+    pub fn send(&self, request: Request) {
         let _ = self.0.send(request);
     }
 }

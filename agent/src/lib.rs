@@ -32,6 +32,7 @@ pub use road::{Approver, DirectCall, Road};
 pub use rules::{Allowance, Rules};
 pub use service::{Agent, Limits, Options};
 pub use tokio_util::sync::CancellationToken;
+pub use tools::{is_browser_tool, why_no_model_can_use};
 
 /// No lock here guards an update that a panic could leave half done.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -168,6 +168,7 @@ impl Service {
         let events = &self.road.events;
         match command {
             Command::Send { text, tab } => self.waiting.push_back(Job::Send { text, tab }),
+            Command::Replay { past, tab } => self.waiting.push_back(Job::Replay { past, tab }),
             Command::Resume => self.waiting.push_back(Job::Resume),
             Command::Stop => self.interrupt(None),
             Command::NewChat => self.interrupt(Some(Job::New)),

@@ -35,7 +35,7 @@ pub fn reveal(text: &str) -> Cow<'_, str> {
 }
 
 /// Controls, Unicode's default-ignorable code points, and blanks that pass for a space.
-fn is_hidden(c: char) -> bool {
+pub fn is_hidden(c: char) -> bool {
     (c.is_control() && !matches!(c, '\n' | '\t'))
         || matches!(c,
             '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{1680}' | '\u{17B4}'
@@ -52,7 +52,7 @@ pub fn one_line(text: &str, limit: usize) -> String {
 }
 
 /// At most `limit` characters, and an ellipsis where some are left out.
-pub(crate) fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),

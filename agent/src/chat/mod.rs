@@ -3,6 +3,7 @@
 mod browsing;
 mod calls;
 mod history;
+mod replay;
 mod report;
 mod saved;
 #[cfg(test)]
@@ -22,7 +23,7 @@ use crate::browser::Request;
 use crate::events::{Events, Thread};
 use crate::gate::ChatState;
 use crate::model::{ModelChoice, Servers};
-use crate::protocol::{Event, Usage};
+use crate::protocol::{Event, Past, Usage};
 use crate::store::{ChatId, Store};
 use crate::tools::Catalog;
 use crate::view::extend_thread;
@@ -34,6 +35,10 @@ use report::{Report, Reporter};
 pub enum Job {
     Send {
         text: String,
+        tab: TabId,
+    },
+    Replay {
+        past: Vec<Past>,
         tab: TabId,
     },
     Resume,
@@ -140,6 +145,13 @@ impl Chats {
                 self.chat.history.push(Item::User(text.clone()));
                 self.chat.send(Event::UserMessage(text));
                 self.save();
+                self.take_turn(model, &stop).await;
+            }
+            Job::Replay { past, tab } => {
+                self.chat.send(Event::TurnStarted);
+                self.chat.enter(tab);
+                self.chat.replay(past);
+                self.prepare_to_resume().await;
                 self.take_turn(model, &stop).await;
             }
             Job::Resume if self.chat.history.is_empty() => {}

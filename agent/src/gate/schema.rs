@@ -27,34 +27,50 @@ pub struct Fault {
 
 impl Schema {
     pub fn compile(schema: Option<&Value>) -> Self {
-        let affordable = schema.filter(|root| {
-            let mut budget = MAX_EXPANDED_NODES;
-            expands_within(root, root, &mut Vec::new(), &mut budget)
-        });
-        Self(affordable.and_then(|schema| jsonschema::validator_for(schema).ok()))
+        let compiled = schema.and_then(|root| Self::try_compile(root).ok());
+        compiled.unwrap_or(Self(None))
+    }
+
+    /// The error says why nothing can be checked against the schema.
+    pub fn try_compile(root: &Value) -> Result<Self, String> {
+        let mut budget = MAX_EXPANDED_NODES;
+        if !expands_within(root, root, &mut Vec::new(), &mut budget) {
+            return Err("it is too large once its references are followed".into());
+        }
+        match jsonschema::validator_for(root) {
+            Ok(validator) => Ok(Self(Some(validator))),
+            Err(error) => Err(match error.instance_path().as_str() {
+                "" => one_line(&error.to_string(), 300),
+                path => one_line(&format!("at {path}, {error}"), 300),
+            }),
+        }
     }
 
     /// The error names the fields at fault.
     pub fn check(&self, input: Option<&str>) -> Result<(), String> {
         let input = input.ok_or("The arguments are cut off, or are not a JSON object.")?;
         let not_json = |error| format!("The arguments are not JSON: {error}.");
-        let Some(validator) = &self.0 else {
+        if self.0.is_none() {
             serde_json::from_str::<IgnoredAny>(input).map_err(not_json)?;
             return Ok(());
-        };
-        let arguments: Value = serde_json::from_str(input).map_err(not_json)?;
-        if validator.is_valid(&arguments) {
-            return Ok(());
         }
-        let errors = validator.iter_errors(&arguments).take(MAX_ERRORS);
+        let arguments: Value = serde_json::from_str(input).map_err(not_json)?;
+        let faults = self.objection(&arguments, "the input");
+        faults.map_or(Ok(()), |it| Err(format!("Invalid arguments: {it}.")))
+    }
+
+    /// What is wrong with a value, if anything. `whole` is what to call the value itself.
+    pub fn objection(&self, value: &Value, whole: &str) -> Option<String> {
+        let validator = self.0.as_ref().filter(|it| !it.is_valid(value))?;
+        let errors = validator.iter_errors(value).take(MAX_ERRORS);
         let faults: Vec<_> = errors
             .map(|error| match error.instance_path().as_str() {
-                "" => error.masked_with("the input").to_string(),
+                "" => error.masked_with(whole).to_string(),
                 path => error.masked_with(format!("\"{}\"", &path[1..])).to_string(),
             })
             .map(|fault| one_line(&fault, 300))
             .collect();
-        Err(format!("Invalid arguments: {}.", faults.join("; ")))
+        Some(faults.join("; "))
     }
 
     /// What `check` would refuse, field by field.

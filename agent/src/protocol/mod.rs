@@ -10,7 +10,7 @@ use webmcp::{CallId, TabId, Tool};
 
 pub use card::{Card, Choice, Reason};
 pub use setup::{Availability, Pull, RECOMMENDED_MODEL, Secret, SetupCommand, SetupEvent, Source};
-pub use thread::{CallRecord, CallState, Caller, Entry, Notice, TurnEnd, Usage};
+pub use thread::{CallRecord, CallState, Caller, Entry, Notice, Past, TurnEnd, Usage};
 
 use crate::model::ModelChoice;
 use crate::store::{ChatId, ChatSummary, Grant};
@@ -21,6 +21,11 @@ pub enum Command {
     /// While a turn runs, the message waits for it to end.
     Send {
         text: String,
+        tab: TabId,
+    },
+    /// Like `Send`, for the first turn of a chat whose beginning is given.
+    Replay {
+        past: Vec<Past>,
         tab: TabId,
     },
     /// Ends the turn, cancels its call and drops the messages that wait.

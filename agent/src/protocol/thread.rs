@@ -17,6 +17,19 @@ pub enum Entry {
     Notice(Notice),
 }
 
+/// A message that a chat is said to hold already.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Past {
+    User(String),
+    Reply(String),
+    Call {
+        tool: String,
+        /// An object.
+        arguments: serde_json::Value,
+        output: Option<String>,
+    },
+}
+
 /// Who makes a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

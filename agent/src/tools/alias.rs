@@ -31,7 +31,8 @@ impl Aliases {
             })
             .collect();
         // A name that needs no change goes first, so that a look-alike cannot take it.
-        let (exact, changed): (Vec<_>, Vec<_>) = keys.iter().partition(|it| plain(&it.1) == it.1);
+        let (exact, changed): (Vec<_>, Vec<_>) =
+            keys.iter().partition(|it| plain_name(&it.1) == it.1);
         for key in exact.into_iter().chain(changed) {
             if !self.given.contains_key(key) {
                 let alias = unique(&key.1, |alias| {
@@ -47,7 +48,7 @@ impl Aliases {
 
 /// An acceptable name that is as close to `name` as it can be.
 pub fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let stem = plain(name);
+    let stem = plain_name(name);
     let mut alias = stem.clone();
     let mut number = 1;
     while is_taken(&alias) {
@@ -59,7 +60,7 @@ pub fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     alias
 }
 
-fn plain(name: &str) -> String {
+pub fn plain_name(name: &str) -> String {
     let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic());
     let prefix = if starts_well { "" } else { "x_" };
     let rest = name.chars().map(|c| match c {

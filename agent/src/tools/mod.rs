@@ -13,6 +13,7 @@ use std::sync::Arc;
 use serde_json::json;
 use webmcp::{Origin, Tool, ToolId, ToolKind};
 
+pub use alias::plain_name;
 pub use browser_tool::BrowserTool;
 
 use crate::gate::ChatState;
@@ -27,6 +28,16 @@ const MAX_TOOLS: usize = 128;
 const MAX_DESCRIPTION: usize = 1000;
 const MAX_MATCHES: usize = 8;
 const MAX_NOTICES: usize = 10;
+
+/// Whether the browser itself offers a tool by this name.
+pub fn is_browser_tool(name: &str) -> bool {
+    BrowserTool::named(name).is_some()
+}
+
+/// Why a tool with this input schema is set aside, if it is.
+pub fn why_no_model_can_use(schema: &serde_json::Value) -> Option<&'static str> {
+    Adapted::new(Some(schema)).err()
+}
 
 /// A page's tool that a model can use.
 pub struct Offer {

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use agent::{Approver, Limits, ModelChoice};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use url::Url;
 
-use super::{ask, call, tools};
+use super::{ask, call, check, eval, tools};
 use crate::profile::Profile;
 use crate::{address, shell};
 
@@ -40,6 +40,10 @@ pub enum Command {
     /// Write the man pages and shell completions
     #[command(hide = true)]
     Generate(super::generate::Arguments),
+    /// Look for faults in the tools of some pages
+    Check(check::Arguments),
+    /// Run the cases of an eval file
+    Eval(eval::Arguments),
 }
 
 #[derive(Args, Clone)]
@@ -56,9 +60,9 @@ pub struct Shared {
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// The model: openai:, anthropic:, gemini: or ollama:, then its name
+    /// The model: openai:, anthropic:, gemini: or ollama:, then its name. `eval` takes several, and NAME@URL gives one its own server
     #[arg(long, global = true, value_name = "PROVIDER:NAME")]
-    model: Option<String>,
+    model: Vec<String>,
     /// Where the model is served, such as http://localhost:8080/v1
     #[arg(long, global = true, value_name = "URL", requires = "model")]
     base_url: Option<String>,
@@ -72,17 +76,47 @@ impl Shared {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
+    pub fn models(&self) -> Result<Vec<ModelChoice>> {
+        let models = self.model.iter().map(|model| match model.find("@http") {
+            Some(at) => ModelChoice::parse(&model[..at], Some(&model[at + 1..])),
+            None => ModelChoice::parse(model, self.base_url.as_deref()),
+        });
+        Ok(models.collect::<Result<_, _>>()?)
+    }
+
+    /// For a command that only reads `--profile`, where a new one would be a mistake.
+    pub fn existing_profile(&self) -> Result<Option<Profile>> {
+        let open = |folder: &PathBuf| {
+            ensure!(
+                folder.is_dir(),
+                "there is no profile at {}",
+                folder.display()
+            );
+            Profile::in_folder(folder)
+        };
+        self.profile.as_ref().map(open).transpose()
+    }
+
+    /// For a shell whose tabs bring their own storage and models.
+    pub fn for_copies(&self) -> Self {
+        Self {
+            profile: None,
+            model: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     pub fn shell_options(&self, headless: bool) -> Result<shell::Options> {
-        let model = self
-            .model
-            .as_deref()
-            .map(|model| ModelChoice::parse(model, self.base_url.as_deref()));
+        ensure!(
+            self.model.len() <= 1,
+            "only eval takes more than one --model"
+        );
         let mut limits = Limits::default();
         if headless || self.timeout.is_some() {
             limits.call_timeout = self.timeout();
         }
         Ok(shell::Options {
-            model: model.transpose()?,
+            model: self.models()?.pop(),
             profile: match &self.profile {
                 Some(folder) => Profile::in_folder(folder)?,
                 None if headless => Profile::throwaway(),

@@ -4,7 +4,10 @@ mod arguments;
 mod ask;
 mod browse;
 mod call;
+mod check;
+mod eval;
 mod generate;
+mod reports;
 mod terminal;
 mod tools;
 
@@ -36,6 +39,8 @@ pub fn run() -> ExitCode {
         None => browse::run(&urls, &shared),
         Some(Command::Tools(arguments)) => tools::run(&arguments, &shared),
         Some(Command::Call(arguments)) => call::run(arguments, &shared),
+        Some(Command::Check(arguments)) => check::run(arguments, &shared),
+        Some(Command::Eval(arguments)) => eval::run(arguments, &shared),
         Some(Command::Ask(arguments)) => ask::run(arguments, &shared),
         Some(Command::Generate(arguments)) => generate::run(&arguments),
     };
