@@ -1,8 +1,10 @@
 //! Tests of the real binary on the real engine, against servers on loopback.
 
+mod check;
 mod chrome;
 mod command_line;
 mod conformance;
+mod eval;
 mod isolation;
 mod processes;
 mod real_model;

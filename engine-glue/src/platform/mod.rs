@@ -14,6 +14,7 @@ mod sandbox;
 mod signals;
 mod switchboard;
 mod view;
+mod wipe;
 
 pub use download::{Download, DownloadState};
 pub use engine::{Engine, SiteData, Stage};

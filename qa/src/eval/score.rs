@@ -63,7 +63,7 @@ pub fn score(case: &Case, made: &[MadeCall]) -> Score {
             |later: &MadeCall| later.tool == call.tool && failure_of(&later.outcome).is_none();
         let was_refused = call.outcome.status == Status::Denied;
         if !is_foreseen && (was_refused || !made[at + 1..].iter().any(is_made_good)) {
-            problems.extend(call.failure());
+            problems.extend(call.failure().filter(|it| !problems.contains(it)));
         }
     }
     Score {
@@ -93,7 +93,7 @@ fn differences(
         .filter(|(at, _)| !partners.contains(&Some(*at)))
     {
         match strays.iter().position(|stray| stray.tool == call.tool) {
-            Some(at) => problems.extend(call.mismatch(strays.remove(at))),
+            Some(at) => problems.extend(call.problem_with(strays.remove(at))),
             None if call.optional => {}
             None => problems.push(format!("{} was not called.", one_line(&call.tool, 128))),
         }
@@ -135,23 +135,24 @@ impl MadeCall {
 impl ExpectedCall {
     /// What is wrong with a call that was made to be this one.
     pub fn problem_with(&self, made: &MadeCall) -> Option<String> {
-        let failure = made
-            .failure()
-            .filter(|_| !self.foresees_failure(&made.outcome));
-        failure.or_else(|| self.mismatch(made))
-    }
-
-    fn mismatch(&self, made: &MadeCall) -> Option<String> {
+        let said = |fault| format!("{}: {fault}.", made.name());
         let arguments = self
             .arguments
             .as_ref()
             .and_then(|it| it.mismatch("arguments", &made.arguments));
-        let fault = arguments.or_else(|| {
+        let failure = || {
+            made.failure()
+                .filter(|_| !self.foresees_failure(&made.outcome))
+        };
+        let result = || {
             self.result
                 .as_ref()?
                 .mismatch("result", &result_of(&made.outcome))
-        })?;
-        Some(format!("{}: {fault}.", made.name()))
+        };
+        arguments
+            .map(said)
+            .or_else(failure)
+            .or_else(|| result().map(said))
     }
 
     /// A case may test an error. `{}` or `$any` would match one too, and does not mean to.

@@ -20,7 +20,14 @@ const NOT_EXPECTED: &str = "The case does not expect this call, so it needs --ye
 
 impl Bench {
     pub async fn chat(&self, case: &Case, model: &ModelChoice, environment: Environment) -> Trial {
-        if let Err(cause) = self.ready().await {
+        // A page that is slow to register its tools must not count against the model.
+        let start = async {
+            if let Some(first) = case.calls().first() {
+                self.page_with(&first.tool).await?;
+            }
+            self.ready().await
+        };
+        if let Err(cause) = start.await {
             return Trial::unjudged(Verdict::Error, &cause);
         }
         let options = Options {

@@ -77,7 +77,7 @@ impl Bench {
     }
 
     /// The page as soon as it is clear which tool has this name, or that none has.
-    async fn page_with(&self, name: &str) -> Result<Arc<PageSummary>, String> {
+    pub(super) async fn page_with(&self, name: &str) -> Result<Arc<PageSummary>, String> {
         let inspect = |wait| self.browser.inspect(self.tab, wait);
         let appearance = |origin| {
             inspect(Wait::Tool {

@@ -1,18 +1,24 @@
 //! A page for each case, with storage that no other case has touched.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, io};
 
 use agent::Limits;
-use agent::browser::Browser;
-use anyhow::{Context, Result};
-use engine_glue::Storage;
+use agent::browser::{Browser, Request, Wait};
+use anyhow::{Context, Result, ensure};
+use engine_glue::{Storage, Tab};
 use qa::run::{Bench, Permission, confined};
 use tempfile::TempDir;
+use tokio::sync::oneshot;
+use tokio::time::timeout;
 use url::Url;
 use webmcp::TabId;
 
-use crate::tabs::Remote;
+use crate::tabs::{Remote, Tabs};
+
+/// A page that hangs as it is left is closed instead.
+const WIPE_PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Pages {
     pub url: Url,
@@ -23,15 +29,19 @@ pub struct Pages {
     pub remote: Remote,
 }
 
-pub struct OpenPage {
+pub struct Page {
     pub tab: TabId,
     copy: Option<TempDir>,
 }
 
-pub struct Spare(TabId);
-
 impl Pages {
-    pub async fn open(&self, _spare: Option<Spare>) -> Result<OpenPage> {
+    /// `wiped` is a page that `close` gave back.
+    pub async fn open(&self, wiped: Option<Page>) -> Result<Page> {
+        let url = self.url.clone();
+        if let Some(page) = wiped {
+            self.navigate(page.tab, url).await?;
+            return Ok(page);
+        }
         let copy = self.copies.as_ref().map(|(original, scratch)| {
             let copy = TempDir::new_in(scratch)?;
             copy_folder(original, &copy.path().join("data")).map(|()| copy)
@@ -41,15 +51,14 @@ impl Pages {
             data: copy.path().join("data"),
             cache: copy.path().join("cache"),
         });
-        let url = self.url.clone();
         let tab = self
             .remote
             .run(move |tabs| tabs.open_apart(&url, storage))
             .await??;
-        Ok(OpenPage { tab, copy })
+        Ok(Page { tab, copy })
     }
 
-    pub fn bench(&self, page: &OpenPage, limits: Limits) -> Bench {
+    pub fn bench(&self, page: &Page, limits: Limits) -> Bench {
         Bench {
             browser: confined(self.browser.clone(), page.tab),
             tab: page.tab,
@@ -58,11 +67,60 @@ impl Pages {
         }
     }
 
-    pub async fn close(&self, page: OpenPage) -> Result<Option<Spare>> {
+    /// Starting the engine's processes takes most of a case's time. So a page that `is_sound` is
+    /// wiped and given back for the next case, if the engine confirms that nothing is left in it.
+    pub async fn close(&self, page: Page, is_sound: bool) -> Result<Option<Page>> {
         let tab = page.tab;
-        self.remote.run(move |tabs| tabs.close(tab)).await?;
+        if is_sound
+            && page.copy.is_none()
+            && timeout(WIPE_PATIENCE, self.wipe(tab))
+                .await
+                .is_ok_and(|it| it.is_ok())
+        {
+            return Ok(Some(page));
+        }
+        self.remote
+            .run(move |tabs| {
+                family(tabs, tab)
+                    .into_iter()
+                    .for_each(|tab| tabs.close(tab))
+            })
+            .await?;
         Ok(None)
     }
+
+    async fn wipe(&self, tab: TabId) -> Result<()> {
+        self.navigate(tab, Url::parse("about:blank")?).await?;
+        self.browser
+            .inspect(tab, Wait::Ready)
+            .await
+            .map_err(anyhow::Error::msg)?;
+        let (reply, wiped) = oneshot::channel();
+        let wipe = move |tabs: &mut Tabs| {
+            if let Some(tab) = tabs.get(tab).filter(|_| family(tabs, tab) == [tab]) {
+                tab.view().wipe(|is_clean| _ = reply.send(is_clean));
+            }
+        };
+        self.remote.run(wipe).await?;
+        ensure!(wiped.await?, "something is left");
+        Ok(())
+    }
+
+    async fn navigate(&self, tab: TabId, url: Url) -> Result<()> {
+        let started = self
+            .browser
+            .ask(|reply| Request::Navigate { tab, url, reply });
+        started.await.map_err(anyhow::Error::msg)
+    }
+}
+
+/// The tab and its popups.
+fn family(tabs: &Tabs, tab: TabId) -> Vec<TabId> {
+    let is_kin = |other: &&Tab| {
+        tabs.get(tab)
+            .is_some_and(|tab| tab.view().shares_storage_with(other.view()))
+    };
+    tabs.iter().filter(is_kin).map(Tab::id).collect()
 }
 
 /// Links are left out, since writing through one would change the original.

@@ -12,7 +12,7 @@ use qa::report::CaseResult;
 use qa::run::{Bench, Trial, Verdict, pageless};
 use qa::tools_file::SavedTool;
 
-use super::pages::Pages;
+use super::pages::{Page, Pages};
 use crate::cli::reports::Destinations;
 use crate::cli::terminal;
 
@@ -65,7 +65,7 @@ impl Runner {
 
     async fn job(&self, progress: &Progress) -> Result<Vec<(usize, Trial)>> {
         let total = self.cases.len() * self.models.len() * self.runs;
-        let (mut done, mut spare) = (Vec::new(), None);
+        let (mut done, mut wiped) = (Vec::new(), None);
         loop {
             let number = progress.started.fetch_add(1, Relaxed);
             if number >= total {
@@ -88,7 +88,7 @@ impl Runner {
                     "Not run, since none of the first cases could be.",
                 )
             } else {
-                self.trial(case, choice, &mut spare).await?
+                self.trial(case, choice, &mut wiped).await?
             };
             trial.model = self.label(model);
             trial.milliseconds = started.elapsed().as_millis() as u64;
@@ -113,7 +113,7 @@ impl Runner {
         &self,
         case: &Arc<Case>,
         model: Option<&ModelChoice>,
-        spare: &mut Option<super::pages::Spare>,
+        wiped: &mut Option<Page>,
     ) -> Result<Trial> {
         let pages = match &self.target {
             Target::Tools(tools) => {
@@ -121,12 +121,12 @@ impl Runner {
             }
             Target::Pages(pages) => pages,
         };
-        let page = pages.open(spare.take()).await?;
+        let page = pages.open(wiped.take()).await?;
         let mut trial = attempt(&pages.bench(&page, self.limits), case, model).await;
         if trial.verdict == Verdict::Failed {
             trial.screenshot = self.destinations.screenshot(&pages.remote, page.tab).await;
         }
-        *spare = pages.close(page).await?;
+        *wiped = pages.close(page, trial.verdict == Verdict::Passed).await?;
         Ok(trial)
     }
 
