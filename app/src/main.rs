@@ -2,6 +2,7 @@
 
 mod address;
 mod cli;
+mod kiosk;
 mod platform;
 mod profile;
 mod shell;

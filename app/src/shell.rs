@@ -20,6 +20,7 @@ use tokio::sync::oneshot;
 use url::Url;
 use webmcp::TabId;
 
+use crate::kiosk::{self, Kiosk};
 use crate::platform::{self, Instance, Offscreen};
 use crate::profile::Profile;
 use crate::sites;
@@ -55,11 +56,12 @@ pub struct Services {
     pub engine_options: engine_glue::Options,
     /// Wakes the event loop.
     pub waker: Waker,
-    runtime: Runtime,
+    pub runtime: Runtime,
 }
 
 enum Surface {
     Windows(Box<Windows>),
+    Kiosk(Box<kiosk::Window>),
     Offscreen { tabs: Box<Tabs>, _window: Offscreen },
 }
 
@@ -73,12 +75,29 @@ pub enum Interruption {
 impl Shell {
     /// Call this before any other thread starts.
     pub fn start(options: Options) -> Result<Self> {
+        Self::around(options, Surface::new)
+    }
+
+    /// The same, with a kiosk in place of the browser's windows.
+    pub fn start_kiosk(options: Options, kiosk: Kiosk) -> Result<Self> {
+        Self::around(options, |services, event_loop| {
+            Ok(Surface::Kiosk(Box::new(kiosk::Window::new(
+                kiosk, services, event_loop,
+            )?)))
+        })
+    }
+
+    fn around(
+        options: Options,
+        surface: impl FnOnce(&Services, &EventLoopWindowTarget<()>) -> Result<Surface>,
+    ) -> Result<Self> {
         let engine_options = engine_glue::Options {
             storage: options.profile.engine_storage(),
             sandbox: options.sandbox,
             headless: options.headless,
             webmcp: std::env::var_os("WRYBILL_WITHOUT_WEBMCP").is_none(),
             sites: sites::file,
+            warden: None,
         };
         if options.headless {
             platform::silence_engine()?;
@@ -100,7 +119,7 @@ impl Shell {
             runtime,
         };
 
-        let mut surface = Surface::new(&services, &event_loop)?;
+        let mut surface = surface(&services, &event_loop)?;
         let (sender, errands) = mpsc::unbounded_channel();
         Ok(Self {
             browser: surface.tabs().expect("there is a first window").browser(),
@@ -133,7 +152,7 @@ impl Shell {
         })?;
         match &mut self.surface {
             Surface::Windows(windows) => windows.resume(urls, &self.services, &self.event_loop),
-            Surface::Offscreen { .. } => Ok(()),
+            Surface::Kiosk(_) | Surface::Offscreen { .. } => Ok(()),
         }
     }
 
@@ -150,7 +169,7 @@ impl Shell {
     pub fn road(&mut self) -> Option<Road> {
         match &mut self.surface {
             Surface::Windows(windows) => Some(windows.first()?.agent.road().clone()),
-            Surface::Offscreen { .. } => None,
+            Surface::Kiosk(_) | Surface::Offscreen { .. } => None,
         }
     }
 
@@ -250,6 +269,7 @@ impl Surface {
     fn tabs(&mut self) -> Option<&mut Tabs> {
         match self {
             Self::Windows(windows) => Some(&mut windows.first()?.tabs),
+            Self::Kiosk(window) => window.tabs(),
             Self::Offscreen { tabs, .. } => Some(tabs),
         }
     }
@@ -263,6 +283,7 @@ impl Surface {
     ) -> Option<Instant> {
         match self {
             Self::Windows(windows) => windows.update(services, event_loop, context),
+            Self::Kiosk(window) => window.update(context),
             Self::Offscreen { tabs, .. } => {
                 // With nobody to ask, the pages' requests are dropped, which refuses them.
                 tabs.update(context);

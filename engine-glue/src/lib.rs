@@ -9,8 +9,10 @@ mod platform;
 mod request;
 mod runtime;
 mod tab;
+mod warden;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 pub use platform::{
     Download, DownloadState, Edit, Engine, Environment, Facts, Favicon, MOST_MATCHES, SiteData,
@@ -18,6 +20,7 @@ pub use platform::{
 };
 pub use request::{Input, Permission, Prompt, Question, Request, Target};
 pub use tab::{Failure, Tab, TabEvent};
+pub use warden::Warden;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -30,6 +33,7 @@ pub struct Options {
     pub webmcp: bool,
     /// Finds a file of a built-in site by host and path.
     pub sites: fn(host: &str, path: &str) -> Option<&'static [u8]>,
+    pub warden: Option<Rc<dyn Warden>>,
 }
 
 #[derive(Clone, Debug)]

@@ -37,6 +37,8 @@ pub enum Command {
     Call(call::Arguments),
     /// Have a model work on a page through its tools
     Ask(ask::Arguments),
+    /// Show one site and an assistant, full screen and unattended
+    Kiosk(super::kiosk::Arguments),
     /// Write the man pages and shell completions
     #[command(hide = true)]
     Generate(super::generate::Arguments),

@@ -7,6 +7,7 @@ mod call;
 mod check;
 mod eval;
 mod generate;
+mod kiosk;
 mod reports;
 mod terminal;
 mod tools;
@@ -42,6 +43,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(arguments)) => check::run(arguments, &shared),
         Some(Command::Eval(arguments)) => eval::run(arguments, &shared),
         Some(Command::Ask(arguments)) => ask::run(arguments, &shared),
+        Some(Command::Kiosk(arguments)) => kiosk::run(&arguments, headless, &shared),
         Some(Command::Generate(arguments)) => generate::run(&arguments),
     };
     result.unwrap_or_else(|error| {

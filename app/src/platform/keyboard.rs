@@ -170,7 +170,7 @@ impl Keyboard {
 }
 
 /// On a layout without Latin letters, a key is the one that has its place in another layout.
-fn to_key(event: &gdk::EventKey) -> Option<Key> {
+pub(super) fn to_key(event: &gdk::EventKey) -> Option<Key> {
     named(event.keyval()).or_else(|| {
         let keymap = gdk::Keymap::for_display(&event.window()?.display())?;
         let entries = keymap.entries_for_keycode(event.hardware_keycode().into());

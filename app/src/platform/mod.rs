@@ -2,6 +2,7 @@
 //! system provides these same names.
 
 mod accessibility;
+mod booth;
 mod canvas;
 mod desktop;
 mod host;
@@ -13,6 +14,7 @@ mod output;
 mod page_holder;
 mod system;
 
+pub use booth::{Booth, read_picture};
 pub use desktop::Appearance;
 pub use host::{Host, PageLayout};
 pub use instance::Instance;

@@ -10,7 +10,7 @@ const CLOSED: &str = "The tab is closed.";
 const NO_PAGE: &str = "The tab shows no web page.";
 
 impl Tabs {
-    pub(super) fn answer(&mut self, request: Request) {
+    pub fn answer(&mut self, request: Request) {
         match request {
             Request::ListTabs(reply) => answer(
                 reply,

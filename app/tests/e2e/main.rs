@@ -6,6 +6,7 @@ mod command_line;
 mod conformance;
 mod eval;
 mod isolation;
+mod kiosk;
 mod processes;
 mod real_model;
 mod shopping;

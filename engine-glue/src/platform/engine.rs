@@ -16,8 +16,8 @@ use webkit2gtk::{
 };
 use webmcp::BUILT_IN_SCHEME;
 
-use super::View;
-use crate::{Error, Options, runtime};
+use super::{View, confinement};
+use crate::{Error, Options, Warden, runtime};
 
 /// The widget that web views are stacked in.
 pub type Stage = gtk::Grid;
@@ -36,6 +36,7 @@ pub(super) struct Shared {
     context: WebContext,
     pub scripts: Vec<UserScript>,
     pub headless: bool,
+    pub warden: Option<Rc<dyn Warden>>,
 }
 
 impl Engine {
@@ -54,8 +55,15 @@ impl Engine {
                 .set_favicon_database_directory(folder.as_ref().and_then(|folder| folder.to_str()));
         }
 
-        let sites = options.sites;
-        context.register_uri_scheme(BUILT_IN_SCHEME, move |request| serve(request, sites));
+        let (sites, warden) = (options.sites, options.warden.clone());
+        context.register_uri_scheme(BUILT_IN_SCHEME, move |request| {
+            if !warden
+                .as_ref()
+                .is_some_and(|warden| confinement::serve(request, &**warden))
+            {
+                serve(request, sites);
+            }
+        });
         if let Some(security) = context.security_manager() {
             security.register_uri_scheme_as_secure(BUILT_IN_SCHEME);
             // Web pages can neither link to it nor frame it.
@@ -83,6 +91,7 @@ impl Engine {
             context,
             scripts: scripts.unwrap_or_default(),
             headless: options.headless,
+            warden: options.warden.clone(),
         }));
         engine.prevent_tracking(true);
         engine

@@ -3,6 +3,7 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("Wrybill supports Linux only");
 
+mod confinement;
 mod download;
 mod engine;
 mod environment;

@@ -86,6 +86,9 @@ impl View {
             // With no user there are no gestures, which a popup otherwise needs.
             settings.set_javascript_can_open_windows_automatically(engine.0.headless);
         }
+        if let Some(warden) = &engine.0.warden {
+            super::confinement::confine(&webkit, warden);
+        }
         // A hidden page has its timers throttled, so headless ones all count as shown.
         holder.set_visible(engine.0.headless);
         Ok(Self {

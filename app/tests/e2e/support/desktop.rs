@@ -45,10 +45,14 @@ impl Desktop {
         }
     }
 
+    pub fn start(&self, browser: Wrybill) -> Running {
+        browser.env("DISPLAY", &self.display).start()
+    }
+
     /// Starts the browser, waits until its window has this title, and gives it the keyboard.
     #[track_caller]
     pub fn open(&self, browser: Wrybill, title: &str) -> Running {
-        let running = browser.env("DISPLAY", &self.display).start();
+        let running = self.start(browser);
         self.xdotool(&["windowfocus", "--sync", &self.window(title)]);
         running
     }

@@ -1,0 +1,73 @@
+//! The kiosk mends itself.
+
+use std::net::TcpListener;
+
+use test_models::Reply;
+
+use super::*;
+use crate::support::{Page, dead_url};
+
+fn counting(on_tap: &str) -> String {
+    format!(
+        "{FILLED}<div id=all onclick=\"{on_tap}\"></div><script>report(localStorage.loads = Number(localStorage.loads ?? 0) + 1)</script>"
+    )
+}
+
+#[test]
+fn a_dead_or_hung_page_comes_back_with_its_storage() {
+    let site = Site::new(&counting("for (;;);"));
+    let stand = Stand::at(&site, "");
+    assert_eq!(site.report(), 1);
+    stand.sees_page();
+    stand.kiosk.signal(stand.kiosk.web_processes()[0], "KILL");
+    assert_eq!(site.report(), 2);
+    stand.sees_page();
+    stand.tap(PAGE);
+    assert_eq!(site.report(), 3);
+    stand.logs("the page hangs", 1);
+}
+
+#[test]
+fn it_waits_for_a_network_that_is_down_at_boot_or_later() {
+    let home = dead_url();
+    let stand = Stand::new(&format!("home = '{home}'"), TempDir::new().unwrap(), &[]);
+    for outage in 1..=2 {
+        stand.logs("the page did not load", outage);
+        let address = home.trim_start_matches("http://").trim_end_matches('/');
+        let site = Site::on(address, &counting(""));
+        site.serve("/", Page::html(&counting("")).header("Connection", "close"));
+        assert_eq!(site.report(), outage);
+        stand.sees_page();
+        drop(site);
+        until("the site is gone", || TcpListener::bind(address).is_ok());
+        stand.tap(HOME);
+    }
+}
+
+#[test]
+fn it_waits_out_a_gateway_error_and_a_networks_login_page() {
+    let (site, login) = (Site::new(""), Site::new(""));
+    site.serve("/", Page::html("").status(503));
+    let stand = Stand::at(&site, "");
+    stand.logs("answered 503", 1);
+    site.serve(
+        "/",
+        Page::html("").status(302).header("Location", &login.url()),
+    );
+    stand.logs("is not on the allow list", 2);
+    site.serve("/", Page::html(&counting("")));
+    stand.sees_page();
+}
+
+#[test]
+fn the_chat_outlasts_a_model_that_fails() {
+    let site = Site::new(&counting(""));
+    let model = ModelServer::script([Reply::error(404, "No such model"), Reply::text("Back")]);
+    let stand = Stand::at(&site, &agent(&model));
+    stand.sees_page();
+    stand.say("One");
+    stand.logs("No such model", 1);
+    stand.sees((20, 600), egui::Color32::BLUE);
+    stand.say("Two");
+    until("the model is asked again", || model.requests().len() == 2);
+}
