@@ -1,7 +1,7 @@
 // The messages of the runtime. `webmcp/src/protocol.rs` defines those to and from the browser.
 
-/** The detached element that the two worlds exchange events on. Each `connect.js` provides it. */
-declare const port: Element;
+/** The object that the two worlds exchange events on. Each `connect.js` provides it. */
+declare const port: EventTarget;
 
 /**
  * An event that both worlds hold. Its related target passes a node between them, and since it is
@@ -11,6 +11,9 @@ declare const carrier: MouseEvent;
 
 /** From `webmcp/src/limits.rs`. */
 declare const LIMITS: { messageLength: number; backlog: number; holdSeconds: number };
+
+/** From `webmcp/src/protocol.rs`. */
+declare const REMOVED_API: string[];
 
 interface DomError {
   name: string;
@@ -118,7 +121,7 @@ type Tagged<Messages> = {
 }[keyof Messages];
 
 interface SharedReplies {
-  verdict: { refusal: DomError | null };
+  verdict: { refusal: DomError };
   settled: { key: number; error: DomError | null; output: string | null };
   listed: { key: number; order: number[]; fresh: ListedTool[]; routes: Route[] };
   toolChange: object;
@@ -132,7 +135,7 @@ type FromBrowser = Tagged<
     survey: object;
     highlight: { key: number };
     collect: { call: number };
-    query: { query: number; question: "visibleText" | "plainForms" | "formFacts" };
+    query: { query: number; question: "nothing" | "visibleText" | "plainForms" | "formFacts" };
     styleSheet: { url: string; css: string };
   }
 >;

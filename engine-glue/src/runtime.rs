@@ -1,6 +1,7 @@
 //! The two scripts that every frame gets. Each folder's files share one function scope.
 
 use webmcp::limits;
+use webmcp::protocol::REMOVED_API;
 
 /// The name of the relay's isolated world, and of the message handler that exists only there.
 pub const WORLD: &str = "wrybill";
@@ -40,5 +41,6 @@ pub fn relay_script() -> String {
         "backlog": limits::BACKLOG,
         "holdSeconds": limits::HOLD_SECONDS,
     });
-    format!("(() => {{\n\"use strict\";\nconst LIMITS = {limits};\n{body}}})();")
+    let constants = format!("const LIMITS = {limits}, REMOVED_API = {REMOVED_API:?};");
+    format!("(() => {{\n\"use strict\";\n{constants}\n{body}}})();")
 }

@@ -1,6 +1,6 @@
 //! A tab: one web view, joined to the WebMCP state of its page.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -234,6 +234,18 @@ impl Tab {
         });
     }
 
+    /// Gives a flag that is raised, with a [`TabEvent::Changed`], once the page has reported all
+    /// that it has done so far. Until then it may be silent only because it is busy.
+    pub fn catch_up(&self) -> Rc<Cell<bool>> {
+        let flag = Rc::new(Cell::new(false));
+        let (raised, id, listener) = (flag.clone(), self.id, self.state.borrow().listener.clone());
+        self.ask(Question::Nothing, move |_, _| {
+            raised.set(true);
+            listener(id, TabEvent::Changed);
+        });
+        flag
+    }
+
     fn ask(&self, question: Question, then: impl FnOnce(&Page, Option<String>) + 'static) {
         let state = &mut *self.state.borrow_mut();
         state.last_query += 1;
@@ -268,6 +280,7 @@ impl State {
             }
             ViewEvent::Response { url, top, headers } => self.page.response(url, top, headers),
             ViewEvent::StyleSheet { url, css } => self.page.style_sheet(url, css),
+            ViewEvent::Script(source) => self.page.script(source),
             ViewEvent::Started => self.failure = None,
             ViewEvent::Committed => {
                 self.user_navigates = false;

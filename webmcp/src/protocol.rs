@@ -148,6 +148,16 @@ pub struct Registration {
     pub doomed: bool,
 }
 
+/// How scripts look for the API where it used to be. Catching the lookup itself would take a proxy
+/// among the prototypes of `navigator`, which makes the engine slow down every array of the page.
+pub const REMOVED_API: [&str; 5] = [
+    "navigator.modelContext",
+    "navigator?.modelContext",
+    "modelContext\"in navigator",
+    "modelContext\" in navigator",
+    "modelContext' in navigator",
+];
+
 /// Something a page did that leaves it without the tools it meant to offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, thiserror::Error)]
 #[serde(rename_all = "camelCase")]
@@ -167,9 +177,9 @@ pub enum Note {
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum ToFrame {
-    /// Whether the document may use tools.
+    /// The document may not use tools.
     Verdict {
-        refusal: Option<DomError>,
+        refusal: DomError,
     },
     /// Ends a request.
     Settled {
@@ -221,6 +231,8 @@ pub enum ToFrame {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Question {
+    /// The answer shows that the page has reported all that it did before.
+    Nothing,
     VisibleText,
     /// Registers the ordinary forms before it is answered.
     PlainForms,

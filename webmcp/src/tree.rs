@@ -29,7 +29,7 @@ pub(crate) struct Document {
     /// The other documents whose tools it has listed.
     pub acquaintances: HashSet<DocumentId>,
     /// A child has gone, so the others' places are unknown until its survey comes.
-    pub surveying: bool,
+    pub unsurveyed: bool,
     /// Its `getTools` requests that wait for those places.
     pub waiting_lists: Vec<(Key, Vec<Origin>)>,
 }

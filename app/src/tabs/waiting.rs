@@ -1,5 +1,7 @@
 //! Requests for a tab's tools that are answered once the page has got far enough.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,12 +18,15 @@ const QUIET: Duration = Duration::from_millis(300);
 const QUIET_WITHOUT_TOOLS: Duration = Duration::from_secs(1);
 /// For pages whose tools or frames never stop changing.
 const LONGEST_QUIET_WAIT: Duration = Duration::from_secs(3);
+const LONGEST_BUSY_WAIT: Duration = Duration::from_secs(7);
 
 pub struct Waiter {
     tab: TabId,
     wait: Wait,
     reply: Reply<Arc<PageSummary>>,
     ready_since: Option<Instant>,
+    /// Whether the page, asked at the end of a quiet period, has answered that it is not just busy.
+    caught_up: Option<Rc<Cell<bool>>>,
     pub deadline: Option<Instant>,
 }
 
@@ -32,6 +37,7 @@ impl Waiter {
             wait,
             reply,
             ready_since: None,
+            caught_up: None,
             deadline: None,
         }
     }
@@ -66,7 +72,12 @@ impl Waiter {
                     QUIET_WITHOUT_TOOLS
                 };
                 let limit = *self.ready_since.get_or_insert(now) + LONGEST_QUIET_WAIT;
-                now >= *self.deadline.insert(limit.min(tab.last_change() + quiet))
+                if now < *self.deadline.insert(limit.min(tab.last_change() + quiet)) {
+                    self.caught_up = None;
+                    return false;
+                }
+                let caught_up = self.caught_up.get_or_insert_with(|| tab.catch_up());
+                caught_up.get() || now >= *self.deadline.insert(limit + LONGEST_BUSY_WAIT)
             }
         }
     }

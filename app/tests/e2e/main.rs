@@ -1,12 +1,16 @@
 //! Tests of the real binary on the real engine, against servers on loopback.
 
+mod call_endings;
 mod check;
 mod chrome;
+mod clients;
 mod command_line;
 mod conformance;
+mod contexts;
 mod eval;
 mod isolation;
 mod kiosk;
+mod limits;
 mod processes;
 mod real_model;
 mod shopping;

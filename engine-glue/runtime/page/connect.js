@@ -1,6 +1,6 @@
 // Meets the relay. The two worlds' scripts start in no fixed order, but both before the page's own.
 
-/** @param {(port: Element, carrier: MouseEvent) => void} install */
+/** @param {(port: EventTarget, carrier: MouseEvent) => void} install */
 function connect(install) {
   const accept = (/** @type {any} */ offer) => {
     offer.preventDefault();

@@ -1,14 +1,28 @@
 // What the relay cannot see for itself: new shadow roots, and selectors on their way to the engine.
 
-/** @type {ShadowRoot[]} */
+const NativeWeakRef = WeakRef;
+const deref = uncurry(WeakRef.prototype.deref);
+const isConnected = getterOf(Node.prototype, "isConnected");
+
+/**
+ * The roots that the relay does not have. Handing one over costs more than making it, so only those
+ * in the document are.
+ * @type {WeakRef<ShadowRoot>[]}
+ */
 let newRoots = [];
+let rootsAnnounced = false;
 
 handlers.collectRoots = () => {
-  for (let i = 0; i < newRoots.length; i++) {
-    carry(newRoots[i]);
-    send("shadowRoot", {});
-  }
+  const roots = newRoots;
   newRoots = [];
+  rootsAnnounced = false;
+  for (let i = 0; i < roots.length; i++) {
+    const root = deref(roots[i]);
+    if (root && isConnected(root)) {
+      carry(root);
+      send("shadowRoot", {});
+    } else if (root) newRoots[newRoots.length] = roots[i];
+  }
 };
 
 /** @param {Function} native A method or getter that gives a shadow root. */
@@ -16,8 +30,9 @@ const revealingRoot = (native) => ({
   wrapper() {
     const root = apply(native, this, arguments);
     if (root === null) return root;
-    newRoots[newRoots.length] = root;
-    if (newRoots.length === 1) send("shadowRoots", {});
+    newRoots[newRoots.length] = new NativeWeakRef(root);
+    if (!rootsAnnounced) send("shadowRoots", {});
+    rootsAnnounced = true;
     return root;
   },
 });

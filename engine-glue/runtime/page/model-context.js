@@ -151,23 +151,9 @@ function watchDomain() {
   patch(Document.prototype, "domain", reporting, "set");
 }
 
-/** Notices pages that look for the API where it used to be, or put another in its place. */
-function watchMisuse() {
-  /** @param {PropertyKey} key */
-  const notice = (key) => key === "modelContext" && send("note", { note: "removedApi" });
-  const { get, has } = Reflect;
-  /** @type {ProxyHandler<object>} */
-  const traps = {
-    get: (target, key, receiver) => (notice(key), get(target, key, receiver)),
-    has: (target, key) => (notice(key), has(target, key)),
-  };
-  // Only a lookup that finds nothing on `navigator` gets this far.
-  Object.setPrototypeOf(Navigator.prototype, new Proxy({}, Object.setPrototypeOf(traps, null)));
-
-  handlers.loaded = () => {
-    const { modelContext } = /** @type {any} */ (ownDocument);
-    if (modelContext !== ownContext()) send("note", { note: "replacedApi" });
-  };
+function noticeReplacement() {
+  const { modelContext } = /** @type {any} */ (ownDocument);
+  if (modelContext !== ownContext()) send("note", { note: "replacedApi" });
 }
 
 if (isSecure) {
@@ -178,5 +164,5 @@ if (isSecure) {
     },
   });
   watchDomain();
-  watchMisuse();
+  handlers.loaded = noticeReplacement;
 }

@@ -4,11 +4,12 @@
 /** @type {{ postMessage(packet: string): Promise<string> }} */
 const browser = /** @type {any} */ (window).webkit.messageHandlers.wrybill;
 
-const [tokenHigh, tokenLow] = crypto.getRandomValues(new Uint32Array(2));
-/** Names this document to the browser. */
-const TOKEN = (tokenHigh >>> 11) * 2 ** 32 + tokenLow;
+/**
+ * Names this document to the browser. This world has a generator of its own with a secret seed,
+ * and `crypto` would start a thread for each frame.
+ */
+const TOKEN = Math.floor(Math.random() * 2 ** 53);
 
-const FEWEST_OPEN_POSTS = 2;
 /** More than the browser holds back, so reaching it means that the browser is behind. */
 const MOST_OPEN_POSTS = 16;
 const BATCH_MESSAGES = 1000;
@@ -17,6 +18,8 @@ const BATCH_LENGTH = 1 << 20;
 /** @type {string[]} */
 const outbox = [];
 let openPosts = 0;
+/** A second post lets the browser speak twice without waiting, which only a page with tools needs. */
+let fewestOpenPosts = 1;
 let flushScheduled = false;
 /** Between `pagehide` and `pageshow`. */
 let hidden = false;
@@ -56,7 +59,7 @@ function flush(mostOpenPosts = MOST_OPEN_POSTS) {
 
 function keepListening() {
   flush();
-  while (openPosts < FEWEST_OPEN_POSTS && !hidden) post([]);
+  while (openPosts < fewestOpenPosts && !hidden) post([]);
 }
 
 /** @param {string[]} messages */
@@ -73,7 +76,7 @@ function deliver(packet) {
   const messages = packet ? JSON.parse(packet) : [];
   const first = jobs.length === 0 ? messages.shift() : undefined;
   // An answer to the first message, sent in this task, serves as the next open post.
-  if (first?.type === "invoke") later(keepListening);
+  if (first?.type === "invoke" || first?.type === "survey") later(keepListening);
   else keepListening();
   for (const message of messages) later(() => receive(message));
   if (first) receive(first);

@@ -24,13 +24,13 @@ function relayOf(view) {
   }
 }
 
-/** @param {(port: Element, carrier: MouseEvent) => void} start */
+/** @param {(port: EventTarget, carrier: MouseEvent) => void} start */
 function connect(start) {
   const running = relayOf(window);
   // `document.open()` runs the scripts again.
   if (running?.document === document) return running.reopened();
 
-  const port = document.createElementNS("http://www.w3.org/1999/xhtml", "span");
+  const port = new EventTarget();
   const carrier = new MouseEvent("wrybill-offer", { relatedTarget: port, cancelable: true });
   const offer = () => dispatchEvent(carrier);
   start(port, carrier);

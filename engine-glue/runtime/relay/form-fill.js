@@ -87,6 +87,7 @@ function toSelection(values, choices) {
 function accepts({ localName, type }, text) {
   if (text === "") return type !== "number";
   if (localName === "textarea") return true;
+  if (type === "text") return /[^\r\n]/.test(text); // The usual case needs no probe.
   /** @type {HTMLInputElement} */
   const probe = invoke(ownDocument, "createElementNS", HTML, "input");
   probe.type = type;

@@ -8,17 +8,16 @@ const ORPHANED_AFTER_MS = 2000;
 /** @type {Map<Window, Frame>} */
 const childFrames = new Map();
 let lastSlot = 0;
-/** @type {number | undefined} */
-let orphanTimer;
 
 /** @type {Map<Element, ReturnType<typeof termsOf>>} */
 const termsAtLoad = new Map();
 
 function greetParent() {
   const neighbour = relayOf(parent);
-  if (neighbour) neighbour.adopt(TOKEN, window);
-  else parent.postMessage(GREETING + TOKEN, "*");
-  orphanTimer = setTimeout(() => tell("orphaned", {}), ORPHANED_AFTER_MS);
+  if (neighbour) return neighbour.adopt(TOKEN, window);
+  parent.postMessage(GREETING + TOKEN, "*");
+  // The browser ignores this unless no parent has answered.
+  setTimeout(() => tell("orphaned", {}), ORPHANED_AFTER_MS);
 }
 
 /** @param {MessageEvent} event */

@@ -52,3 +52,9 @@ function highlight(form) {
   invoke(form, "scrollIntoView", { block: "center", behavior: "instant" });
   invoke(form, "animate", [ring, { ...ring, offset: 0.75 }, faded], HIGHLIGHT_MS);
 }
+
+/** The browser reads the scripts that have an address. */
+const mentionsRemovedApi = () =>
+  selectAll(ownDocument, "script:not([src])").some(({ textContent }) =>
+    REMOVED_API.some((spelling) => textContent.includes(spelling)),
+  );

@@ -4,9 +4,6 @@
 /** @param {FromBrowser} message */
 function receive(message) {
   switch (message.type) {
-    case "verdict":
-      clearTimeout(orphanTimer);
-      return toPage(message);
     case "listed":
       for (const route of message.routes) handWindow(route.document, follow(route));
       return toPage(message);
@@ -25,6 +22,7 @@ function receive(message) {
     case "collect":
       return onceParsed(() => finish("result", { call: message.call, output: linkedData() }));
     case "query":
+      catchUp(true);
       if (message.question === "formFacts")
         return tell("answer", { query: message.query, text: formFacts() });
       if (message.question === "plainForms") refreshPlainForms();
@@ -55,6 +53,7 @@ function listenToWindow() {
   on("DOMContentLoaded", parsed);
   on("load", () => {
     catchUp(true);
+    if (mentionsRemovedApi()) noteOnce("removedApi");
     toPage({ type: "loaded" });
   });
   on("pagehide", ({ persisted }) => {

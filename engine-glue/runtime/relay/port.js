@@ -24,6 +24,7 @@ function request(type, body) {
     };
     return void toPage({ type: "settled", key: body.key, error, output: null });
   }
+  fewestOpenPosts = 2;
   // While the parser runs, each registration would have to look at the whole document.
   if (type === "list" || (type === "register" && !isParsing())) catchUp();
   else dropRemovedForms();

@@ -2,9 +2,11 @@
 // observing, and looks at everything again once the pause has outlasted the last look many times.
 
 const PAUSE_PER_MS_SPENT = 100;
-const MS_PER_RECORD = 0.001;
+const MS_PER_NODE = 0.002;
 const SHORTEST_PAUSE_MS = 10;
 const LONGEST_PAUSE_MS = 1000;
+/** So much pause may be owed, which lets a page that changes now and then go without any. */
+const CREDIT_MS = 1000;
 
 /** All that a form's schema depends on. */
 const FORM_ATTRIBUTES =
@@ -22,7 +24,7 @@ let rootsToFind = true;
 let observer;
 /** The document may have changed since the last look. */
 let stale = true;
-let pausedUntil = 0;
+let paidOffAt = 0;
 /** @type {number | undefined} */
 let pauseTimer;
 let slowToParse = false;
@@ -61,7 +63,6 @@ function findShadowRoots(root) {
  */
 function allRoots(thorough = false) {
   if (rootsToCollect) toPage({ type: "collectRoots" });
-  rootsToCollect = false;
   if (rootsToFind && (thorough || !isParsing())) {
     findShadowRoots(ownDocument);
     rootsToFind = isParsing();
@@ -71,12 +72,19 @@ function allRoots(thorough = false) {
   return [ownDocument, ...roots.filter(isHere)];
 }
 
-function changed(records = 0) {
+/**
+ * About how many nodes were observed. Reading a record has a cost too, so only the first are read.
+ * @param {MutationRecord[]} records
+ */
+const nodesIn = (records) =>
+  records.slice(0, 4).reduce((sum, { removedNodes }) => sum + removedNodes.length, records.length);
+
+function changed(nodes = 0) {
   observer?.disconnect();
   if (stale) return;
   stale = true;
-  const wait = pausedUntil - performance.now();
-  const lookIfStale = () => stale && look(records * MS_PER_RECORD);
+  const wait = paidOffAt - CREDIT_MS - performance.now();
+  const lookIfStale = () => stale && look(nodes * MS_PER_NODE);
   if (wait > 0) pauseTimer = setTimeout(lookIfStale, wait);
   else later(lookIfStale);
 }
@@ -103,20 +111,23 @@ function look(msSpentObserving = 0) {
   const start = performance.now();
   clearTimeout(pauseTimer);
   const roots = allRoots();
+  const formKey = lastFormKey;
   refreshForms(roots);
   restoreRules(roots);
   surveyIfRemoved();
   if (isParsing() && !slowToParse) return;
 
   stale = false;
-  observer ??= new MutationObserver((records) => changed(records.length));
+  observer ??= new MutationObserver((records) => changed(nodesIn(records)));
   const hasForms = toolForms.size > 0;
   const attributeFilter = FORM_ATTRIBUTES.split(" ", hasForms ? undefined : 2);
   const options = { subtree: true, childList: true, characterData: hasForms, attributeFilter };
   for (const root of roots) observer.observe(root, options);
   const end = performance.now();
-  const pause = (end - start + msSpentObserving) * PAUSE_PER_MS_SPENT;
-  pausedUntil = end + Math.min(Math.max(pause, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
+  // Only a look that finds no new form is waste.
+  const pause = formKey === lastFormKey ? (end - start + msSpentObserving) * PAUSE_PER_MS_SPENT : 0;
+  paidOffAt = Math.max(paidOffAt, end) + Math.max(pause, SHORTEST_PAUSE_MS);
+  paidOffAt = Math.min(paidOffAt, end + CREDIT_MS + LONGEST_PAUSE_MS);
 }
 
 /** Brings the forms up to date. What this very task added waits for a later one, unless `all`. */

@@ -36,7 +36,7 @@ pub fn connect(view: &WebView, engine: &Engine, stage: &Stage, handle: Handler) 
     }
     connect_loads(view, handle.clone());
     connect_responses(view, handle.clone());
-    connect_style_sheets(view, handle.clone());
+    connect_sources(view, handle.clone());
     connect_life(view, engine.clone(), stage.clone(), handle);
 }
 
@@ -139,21 +139,26 @@ fn connect_responses(view: &WebView, handle: Handler) {
     });
 }
 
-/// Reads style sheets from the engine's memory, so their source costs no second request.
-fn connect_style_sheets(view: &WebView, handle: Handler) {
+/// Reads style sheets and scripts from the engine's memory, so their source costs no second request.
+fn connect_sources(view: &WebView, handle: Handler) {
     view.connect_resource_load_started(move |_, resource, _| {
         let (handle, url) = (handle.clone(), resource.uri().unwrap_or_default());
         resource.connect_finished(move |resource| {
             let media_type = resource
                 .response()
                 .and_then(|response| response.mime_type());
-            if media_type.is_some_and(|media_type| media_type == "text/css") {
+            let is_css = media_type.as_deref() == Some("text/css");
+            if is_css || media_type.is_some_and(|media_type| media_type.ends_with("javascript")) {
                 let (handle, url) = (handle.clone(), url.clone());
                 WebResourceExt::data(resource, Cancellable::NONE, move |data| {
-                    let css = data.unwrap_or_default();
-                    handle(ViewEvent::StyleSheet {
-                        url: &url,
-                        css: &String::from_utf8_lossy(&css),
+                    let data = data.unwrap_or_default();
+                    let text = &String::from_utf8_lossy(&data);
+                    handle(match is_css {
+                        true => ViewEvent::StyleSheet {
+                            url: &url,
+                            css: text,
+                        },
+                        false => ViewEvent::Script(text),
                     });
                 });
             }

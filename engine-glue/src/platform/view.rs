@@ -30,6 +30,7 @@ pub enum ViewEvent<'a> {
         url: &'a str,
         css: &'a str,
     },
+    Script(&'a str),
     Started,
     Committed,
     Finished,

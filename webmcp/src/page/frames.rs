@@ -169,7 +169,9 @@ impl Page {
         self.tokens.insert(token, id);
         self.tree.insert(document);
         self.revision += 1;
-        self.send(id, ToFrame::Verdict { refusal });
+        if let Some(refusal) = refusal {
+            self.send(id, ToFrame::Verdict { refusal });
+        }
         for (url, css) in self.style_sheets.clone() {
             self.send(id, ToFrame::StyleSheet { url, css });
         }
@@ -183,7 +185,7 @@ impl Page {
         let Some(parent) = self.tree.get_mut(from) else {
             return;
         };
-        parent.surveying = false;
+        parent.unsurveyed = false;
         let live: HashMap<_, _> = frames.iter().map(|step| (step.slot, *step)).collect();
         for (slot, child) in parent.children.clone() {
             match (live.get(&slot), self.tree.get_mut(child)) {
@@ -201,9 +203,12 @@ impl Page {
             Some(_) if persisted => {}
             Some((parent, _)) => {
                 self.remove(from);
-                self.send(parent, ToFrame::Survey);
+                // Only the parent knows whether the frame went too, which a call may be waiting to hear.
+                if !self.calls.is_empty() {
+                    self.send(parent, ToFrame::Survey);
+                }
                 if let Some(parent) = self.tree.get_mut(parent) {
-                    parent.surveying = true;
+                    parent.unsurveyed = true;
                 }
             }
             None => {
@@ -314,7 +319,7 @@ impl Arrival {
             refusals: Vec::new(),
             listed: HashSet::new(),
             acquaintances: HashSet::new(),
-            surveying: false,
+            unsurveyed: false,
             waiting_lists: Vec::new(),
         }
     }

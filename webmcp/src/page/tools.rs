@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::{Effect, Page};
-use crate::protocol::{DomError, Key, ListedTool, Note, Registration, ToFrame};
+use crate::protocol::{DomError, Key, ListedTool, Note, REMOVED_API, Registration, ToFrame};
 use crate::registry::{self, Entry, Registry};
 use crate::tree::Document;
-use crate::{Change, DocumentId, Origin, Tool, ToolId, ToolKind};
+use crate::{Blocked, Change, DocumentId, Origin, Tool, ToolId, ToolKind};
 
 const REFUSALS_KEPT: usize = 10;
 
@@ -129,10 +129,15 @@ impl Page {
     /// A viewer finds the windows in another origin by their places, so those must be up to date.
     fn answer_lists_of(&mut self, from: DocumentId) {
         let origin = self.tree.get(from).map(|viewer| &viewer.origin);
-        let is_unsure = |parent: &Document| parent.surveying && Some(&parent.origin) != origin;
-        if !self.tree.documents().any(is_unsure)
-            && let Some(viewer) = self.tree.get_mut(from)
-        {
+        let unsure = self
+            .tree
+            .documents()
+            .filter(|parent| parent.unsurveyed && Some(&parent.origin) != origin);
+        let surveys =
+            Vec::from_iter(unsure.map(|parent| Effect::Send(parent.token, ToFrame::Survey)));
+        let is_sure = surveys.is_empty();
+        self.effects.extend(surveys);
+        if is_sure && let Some(viewer) = self.tree.get_mut(from) {
             for (key, wanted) in std::mem::take(&mut viewer.waiting_lists) {
                 self.answer_list(from, key, &wanted);
             }
@@ -208,10 +213,20 @@ impl Page {
         document.policy.domain_relaxed = true;
         document.held = false;
         let lost = std::mem::take(&mut document.registry);
-        let refusal = document.policy.blocked().map(Into::into);
+        let refusal = Blocked::DomainRelaxed.into();
         self.revision += 1;
         self.send(from, ToFrame::Verdict { refusal });
         self.announce_loss(&lost);
+    }
+
+    /// The engine has loaded a script for some frame.
+    pub fn script(&mut self, source: &str) {
+        if source.contains("modelContext")
+            && REMOVED_API.iter().any(|spelling| source.contains(spelling))
+            && let Some(top) = self.tree.top()
+        {
+            self.note(top.id, Note::RemovedApi);
+        }
     }
 
     pub(super) fn note(&mut self, from: DocumentId, note: Note) {

@@ -157,7 +157,7 @@ test("a form moved to another document is that document's tool alone", async () 
   const child = await frame(A);
   const form = root.firstChild;
   child.contentDocument.body.append(form);
-  await quiet();
+  await listed("t");
   return (await mc.getTools()).map((found) => found.window === child.contentWindow);
 }).gives([true]);
 
