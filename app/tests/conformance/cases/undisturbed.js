@@ -201,7 +201,7 @@ test("a schema's toJSON that removes the frame", async () => {
 test("a schema's toJSON that takes the name", async () => {
   const inputSchema = { toJSON: () => (mc.registerTool(tool("t", () => "inner")), {}) };
   return [await outcome(add("t", () => "outer", { inputSchema }).then(() => {})), await call("t")];
-}).gives(["rejects InvalidStateError", "inner"]);
+}).gives(["rejects InvalidStateError", "inner"], { crashesChromium: true });
 
 test("names with invisible or foreign letters are refused", () =>
   each(["a\u200bb", "\u0430dd", "a".repeat(129), "a\n"], (name) =>
