@@ -2,8 +2,10 @@
 
 use std::env;
 use std::ffi::OsStr;
+use std::path::Path;
 
 use gtk::glib;
+use webkit2gtk::{WebsiteDataManager, WebsiteDataManagerExt};
 
 use super::private_display::PrivateDisplay;
 use super::sandbox;
@@ -11,6 +13,7 @@ use crate::{Error, Options};
 
 /// Keep it for as long as the engine runs.
 pub struct Environment {
+    _network: Option<WebsiteDataManager>,
     _display: Option<PrivateDisplay>,
 }
 
@@ -40,9 +43,15 @@ impl Environment {
                 ("GDK_SCALE", "1"),
                 ("WEBKIT_DISABLE_COMPOSITING_MODE", "1"),
                 ("WEBKIT_DISABLE_DMABUF_RENDERER", "1"),
+                // Or WebKit loads Mesa and LLVM into this process, only to look for a GPU.
+                ("WEBKIT_WEB_RENDER_DEVICE_FILE", "/dev/null"),
             ] {
                 set(name, Some(value.as_ref()));
             }
+        }
+        // With no GPU, WebKit would paint through an emulated one, which is slower than painting.
+        if !Path::new("/dev/dri").exists() {
+            set("WEBKIT_SKIA_ENABLE_CPU_RENDERING", Some("1".as_ref()));
         }
         // With no session bus, GLib would start one that outlives the browser.
         let has_bus = env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some()
@@ -56,8 +65,24 @@ impl Environment {
         }
         glib::set_prgname(Some("wrybill"));
         gtk::init().map_err(|_| Error::NoDisplay)?;
-        Ok(Self { _display: display })
+        Ok(Self {
+            _network: options.storage.is_none().then(shared_network_process),
+            _display: display,
+        })
     }
+}
+
+/// Each session without storage starts a network process of its own, unless one with storage is
+/// there to share its process, and wry makes such a session for every tab. This one stands in for
+/// a profile. No page uses it, and its folder cannot exist.
+fn shared_network_process() -> WebsiteDataManager {
+    let manager = WebsiteDataManager::builder()
+        .base_data_directory("/dev/null")
+        .base_cache_directory("/dev/null")
+        .build();
+    // WebKit makes the session when it is first asked about.
+    manager.is_itp_enabled();
+    manager
 }
 
 #[expect(unsafe_code)]
