@@ -13,6 +13,7 @@ use webkit2gtk::{
 use webmcp::Headers;
 use wry::{WebViewBuilder, WebViewBuilderExtUnix, WebViewExtUnix};
 
+use super::overtaking::Overtaking;
 use super::switchboard::Switchboard;
 use super::{Engine, Facts, Reply, Stage, features, requests, signals};
 use crate::{Error, Failure, Request};
@@ -52,6 +53,7 @@ pub struct View {
     engine: Engine,
     stage: Stage,
     holder: gtk::Box,
+    overtaking: Rc<Overtaking>,
     switchboard: Rc<Switchboard>,
     _owner: wry::WebView,
 }
@@ -93,6 +95,7 @@ impl View {
         // A hidden page has its timers throttled, so headless ones all count as shown.
         holder.set_visible(engine.0.headless);
         Ok(Self {
+            overtaking: Overtaking::watch(&webkit),
             switchboard: Switchboard::of(&webkit),
             webkit,
             facts: Rc::default(),
@@ -143,7 +146,7 @@ impl View {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.webkit.is_loading()
+        self.webkit.is_loading() || self.overtaking.is_pending()
     }
 
     /// From 0 to 1.
@@ -160,6 +163,7 @@ impl View {
     }
 
     pub fn stop(&self) {
+        self.overtaking.forget();
         self.webkit.stop_loading();
     }
 
@@ -195,10 +199,11 @@ impl View {
     }
 
     pub(crate) fn load(&self, url: &str) {
-        self.webkit.load_uri(url);
+        self.overtaking.load(&self.webkit, url);
     }
 
     pub(crate) fn reload(&self, from_network: bool) {
+        self.overtaking.forget();
         if from_network {
             self.webkit.reload_bypass_cache()
         } else {
@@ -207,10 +212,12 @@ impl View {
     }
 
     pub(crate) fn go_back(&self) {
+        self.overtaking.forget();
         self.webkit.go_back();
     }
 
     pub(crate) fn go_forward(&self) {
+        self.overtaking.forget();
         self.webkit.go_forward();
     }
 }
