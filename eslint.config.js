@@ -13,7 +13,7 @@ function declaredBy(path) {
   return Object.fromEntries(declared.map(({ name }) => [name, "readonly"]));
 }
 
-const nodeScripts = ["*.js", "app/tests/clients/*.js"];
+const nodeScripts = ["*.js", "app/tests/{clients,mcp}/*.js", "app/benches/*.js"];
 const harness = "app/tests/conformance/harness.js";
 const webmcp = ["ModelContext", "Tool", "ToolActivatedEvent", "ToolCancelEvent"];
 

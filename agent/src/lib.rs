@@ -25,14 +25,14 @@ pub mod view;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use environment::Environment;
-pub use gate::{Fault, Schema};
+pub use gate::{Fault, Schema, is_web};
 pub use model::ModelChoice;
 pub use protocol::{Command, Event};
 pub use road::{Approver, DirectCall, Road};
 pub use rules::{Allowance, Rules};
 pub use service::{Agent, Limits, Options};
 pub use tokio_util::sync::CancellationToken;
-pub use tools::{is_browser_tool, why_no_model_can_use};
+pub use tools::{Adapted, Aliases, is_browser_tool, why_no_model_can_use};
 
 /// No lock here guards an update that a panic could leave half done.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -77,8 +77,27 @@ impl Road {
         self.call_within(self.schema(&call.tool), call).await
     }
 
+    /// The same, for a caller that can reach a person itself. If the gate asks, `ask` says whether
+    /// they allow the call; its `None` leaves the question to the approver.
+    pub async fn call_asking<Answer: Future<Output = Option<bool>>>(
+        &self,
+        call: DirectCall,
+        ask: impl FnOnce(Card) -> Answer,
+    ) -> Arc<Outcome> {
+        self.travel(self.schema(&call.tool), call, ask).await
+    }
+
     /// With `schema` in place of the tool's own.
     pub(crate) async fn call_within(&self, schema: Arc<Schema>, call: DirectCall) -> Arc<Outcome> {
+        self.travel(schema, call, |_| async { None }).await
+    }
+
+    async fn travel<Answer: Future<Output = Option<bool>>>(
+        &self,
+        schema: Arc<Schema>,
+        call: DirectCall,
+        ask: impl FnOnce(Card) -> Answer,
+    ) -> Arc<Outcome> {
         let (tool, input) = (call.tool, call.input);
         let mut trip = self.begin(call.caller, &call.cancel, |id| {
             CallRecord::new(id, call.caller, &tool, &input)
@@ -92,7 +111,12 @@ impl Road {
             Verdict::Run => {}
             Verdict::Refuse(outcome) => return trip.end(outcome),
             Verdict::Ask(question) => {
-                if let Err(outcome) = trip.ask(&question, Subject::tool(&tool, &input)).await {
+                let subject = || Subject::tool(&tool, &input);
+                let refusal = match ask(trip.card(&question, subject())).await {
+                    Some(allowed) => (!allowed).then(denied),
+                    None => trip.ask(&question, subject()).await.err(),
+                };
+                if let Some(outcome) = refusal {
                     return trip.end(outcome);
                 }
             }
@@ -222,7 +246,7 @@ impl Trip {
                 self.report(CallState::Running);
                 Ok(choice)
             }
-            Some(_) => Err(Outcome::error(Status::Denied, "The user denied this call.")),
+            Some(_) => Err(denied()),
             None => Err(not_started()),
         }
     }
@@ -344,6 +368,10 @@ impl Drop for OpenCard<'_> {
         lock(&road.shared.open_cards).remove(&call);
         road.events.send(Event::CardClosed(call));
     }
+}
+
+fn denied() -> Outcome {
+    Outcome::error(Status::Denied, "The user denied this call.")
 }
 
 pub(crate) fn not_started() -> Outcome {

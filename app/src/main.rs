@@ -3,6 +3,7 @@
 mod address;
 mod cli;
 mod kiosk;
+mod mcp;
 mod platform;
 mod profile;
 mod shell;

@@ -43,6 +43,7 @@ fn entry(ui: &mut Ui, call: &CallRecord, open: &mut Option<(CallId, Detail)>, ou
         Caller::Model => "by the model",
         Caller::Person => "by you",
         Caller::CommandLine => "by a command",
+        Caller::McpClient => "by an MCP client",
         Caller::Page => "by the page",
     };
     card(ui)

@@ -56,6 +56,7 @@ fn heading(ui: &mut Ui, card: &Card, waiting: usize) {
             Caller::Model => "The model wants to run",
             Caller::Person => "You are about to run",
             Caller::CommandLine => "A command wants to run",
+            Caller::McpClient => "An MCP client wants to run",
             Caller::Page => "The page wants to run",
         };
         paragraph(ui, title, font::semibold(13.0), palette.warning);

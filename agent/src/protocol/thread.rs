@@ -38,6 +38,7 @@ pub enum Caller {
     /// The Run button.
     Person,
     CommandLine,
+    McpClient,
     /// The page's own `executeTool`.
     Page,
 }

@@ -18,6 +18,14 @@ pub struct Aliases {
 }
 
 impl Aliases {
+    /// Aliases that are never one of these names.
+    pub fn without(reserved: impl IntoIterator<Item = &'static str>) -> Self {
+        Self {
+            given: HashMap::new(),
+            taken: reserved.into_iter().map(Into::into).collect(),
+        }
+    }
+
     /// An alias for each tool, in order.
     pub fn assign(&mut self, tools: &[Arc<Tool>]) -> Vec<String> {
         let mut seen = HashMap::new();

@@ -13,15 +13,14 @@ use std::sync::Arc;
 use serde_json::json;
 use webmcp::{Origin, Tool, ToolId, ToolKind};
 
-pub use alias::plain_name;
+pub use adapt::Adapted;
+pub use alias::{Aliases, plain_name};
 pub use browser_tool::BrowserTool;
 
 use crate::gate::ChatState;
 use crate::model::ToolSpec;
 use crate::protocol::Notice;
 use crate::text::{one_line, shorten};
-use adapt::Adapted;
-use alias::Aliases;
 
 /// OpenAI's limit, and the lowest.
 const MAX_TOOLS: usize = 128;

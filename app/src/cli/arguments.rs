@@ -46,6 +46,8 @@ pub enum Command {
     Check(check::Arguments),
     /// Run the cases of an eval file
     Eval(eval::Arguments),
+    /// Let an MCP client use the browser, over standard input and output
+    Mcp,
 }
 
 #[derive(Args, Clone)]
@@ -109,6 +111,15 @@ impl Shared {
     }
 
     pub fn shell_options(&self, headless: bool) -> Result<shell::Options> {
+        self.options(headless, headless)
+    }
+
+    /// Never the user's own profile, even with a window, unless `--profile` names it.
+    pub fn throwaway_shell_options(&self, headless: bool) -> Result<shell::Options> {
+        self.options(headless, true)
+    }
+
+    fn options(&self, headless: bool, throwaway: bool) -> Result<shell::Options> {
         ensure!(
             self.model.len() <= 1,
             "only eval takes more than one --model"
@@ -121,7 +132,7 @@ impl Shared {
             model: self.models()?.pop(),
             profile: match &self.profile {
                 Some(folder) => Profile::in_folder(folder)?,
-                None if headless => Profile::throwaway(),
+                None if throwaway => Profile::throwaway(),
                 None => Profile::of_user()?,
             },
             headless,

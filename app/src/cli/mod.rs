@@ -8,6 +8,7 @@ mod check;
 mod eval;
 mod generate;
 mod kiosk;
+mod mcp;
 mod reports;
 mod terminal;
 mod tools;
@@ -45,6 +46,7 @@ pub fn run() -> ExitCode {
         Some(Command::Ask(arguments)) => ask::run(arguments, &shared),
         Some(Command::Kiosk(arguments)) => kiosk::run(&arguments, headless, &shared),
         Some(Command::Generate(arguments)) => generate::run(&arguments),
+        Some(Command::Mcp) => mcp::run(headless, &shared),
     };
     result.unwrap_or_else(|error| {
         terminal::complain(&format!("{error:#}"));

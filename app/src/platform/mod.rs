@@ -12,6 +12,7 @@ mod keyboard;
 mod offscreen;
 mod output;
 mod page_holder;
+mod stdio;
 mod system;
 
 pub use booth::{Booth, read_picture};
@@ -20,4 +21,5 @@ pub use host::{Host, PageLayout};
 pub use instance::Instance;
 pub use keyboard::Shortcut;
 pub use offscreen::Offscreen;
+pub use stdio::Stdio;
 pub use system::{create_private_file, create_private_folder, silence_engine, stderr, stop_signal};

@@ -13,6 +13,7 @@ use std::time::Instant;
 use agent::browser::Browser;
 use engine_glue::{Engine, Error, Options, Request, Stage, Storage, Tab, TabEvent};
 use tokio::sync::mpsc::{self, UnboundedReceiver};
+use tokio::sync::watch;
 use url::Url;
 use webmcp::{PageCall, TabId};
 
@@ -31,6 +32,7 @@ pub struct Tabs {
     waiters: Vec<Waiter>,
     events: Rc<RefCell<Vec<(TabId, TabEvent)>>>,
     changed: bool,
+    changes: watch::Sender<()>,
     waker: Waker,
     options: Options,
     engine: Engine,
@@ -59,6 +61,7 @@ impl Tabs {
             waiters: Vec::new(),
             events: Rc::default(),
             changed: false,
+            changes: watch::Sender::new(()),
             waker,
             options,
             engine,
@@ -254,6 +257,15 @@ impl Tabs {
         for tab in self.iter() {
             tab.view().set_shown(Some(tab.id()) == self.shown);
         }
+        self.note_change();
+    }
+
+    /// Tells another thread whenever a tab, its page or its tools have changed.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
+    }
+
+    pub fn note_change(&mut self) {
         self.changed = true;
         self.waker.wake_by_ref();
     }
@@ -295,6 +307,7 @@ impl Tabs {
         }
         let waiters = std::mem::take(&mut self.waiters).into_iter();
         self.waiters = waiters.filter_map(|waiter| waiter.poll(self)).collect();
+        self.changes.send_if_modified(|()| self.changed);
         News {
             changed: std::mem::take(&mut self.changed),
             ..news

@@ -11,6 +11,7 @@ mod eval;
 mod isolation;
 mod kiosk;
 mod limits;
+mod mcp;
 mod processes;
 mod real_model;
 mod shopping;

@@ -9,7 +9,7 @@ use crate::support::{Desktop, Screenshot, Site, eventually, until, wrybill};
 const SHOP_TITLE: &str = "Braided River Outfitters";
 
 /// A card's edge is the only large thing in the warning colour.
-fn shows_card(screen: &Screenshot) -> bool {
+pub fn shows_card(screen: &Screenshot) -> bool {
     screen.count(Palette::LIGHT.warning) > 250
 }
 
