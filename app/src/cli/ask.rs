@@ -136,6 +136,10 @@ impl Transcript {
 
 fn call_as_json(record: &CallRecord) -> Value {
     let outcome = record.outcome();
+    let duration = match &record.state {
+        CallState::Ended { duration, .. } => Some(duration.as_micros() as f64 / 1000.0),
+        _ => None,
+    };
     json!({
         "tool": record.tool,
         "origin": record.origin.as_ref().map(|origin| origin.as_str()),
@@ -143,5 +147,6 @@ fn call_as_json(record: &CallRecord) -> Value {
         "status": outcome.map(|outcome| outcome.status),
         "output": outcome.map(|outcome| outcome.output_value()),
         "error": outcome.map(|outcome| &outcome.error),
+        "durationMs": duration,
     })
 }
