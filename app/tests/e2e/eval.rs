@@ -69,11 +69,12 @@ fn no_case_sees_what_another_stored() {
              store();
              addEventListener('pagehide', store);
              await Promise.all([
-               caches.open('a'), navigator.serviceWorker.register('/worker.js'), fetch('/cached'),
+               caches.open('a'), fetch('/cached'),
                new Promise((resolve) => (indexedDB.open('a').onsuccess = resolve)),
              ]);
              return found.filter(Boolean);
            });
+           tool('worker', async () => void (await navigator.serviceWorker.register('/worker.js')));
            tool('popup', () => void open().eval('setInterval(() => (localStorage.a = 1))'));
          </script>",
     );
@@ -83,19 +84,15 @@ fn no_case_sees_what_another_stored() {
         Page::raw("text/plain", "").header("Cache-Control", "max-age=999"),
     );
     let look = case("", json!([{ "functionName": "leftovers", "result": [] }]));
-    let cases = file(json!([
-        look,
-        look,
-        look,
-        case("", json!([{ "functionName": "popup" }])),
-        look
-    ]));
+    let [worker, popup] =
+        ["worker", "popup"].map(|tool| case("", json!([{ "functionName": tool }])));
+    let cases = file(json!([look, look, worker, look, popup, look]));
     assert_eq!(
         each(
             &eval(&cases, &["--smoke", "--url", &site.url()]).json(),
             "/verdict"
         ),
-        ["passed"; 5]
+        ["passed"; 6]
     );
     assert_eq!(
         site.requests()
@@ -197,7 +194,8 @@ fn each_case_gets_its_own_copy_of_a_profile_and_no_leave_to_buy() {
     assert_eq!((denied.code, site.report_if_any()), (Some(1), None));
     assert_eq!(each(&run().arg("--yes").json(), "/verdict"), ["passed"; 3]);
     assert_eq!(site.report(), "hat");
-    assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 0);
+    let left = Vec::from_iter(fs::read_dir(temporary.path()).unwrap());
+    assert!(left.is_empty(), "{left:?}");
 }
 
 #[test]

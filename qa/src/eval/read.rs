@@ -36,7 +36,7 @@ fn case(field: &Field, number: usize) -> Result<Case, String> {
         return Err(expected.must_be("a list of calls, or null for none"));
     }
     let prompt = messages.iter().rev().find_map(|message| match message {
-        Past::User(text) => Some(text.clone()),
+        Past::User(text) if !text.trim().is_empty() => Some(text.clone()),
         _ => None,
     });
     let name = field

@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use agent::Limits;
-use agent::browser::{Browser, Request, Wait};
+use agent::browser::{Browser, Request};
 use anyhow::{Context, Result, ensure};
 use engine_glue::{Storage, Tab};
 use qa::run::{Bench, Permission, confined};
@@ -31,6 +31,7 @@ pub struct Pages {
 
 pub struct Page {
     pub tab: TabId,
+    /// Deleted with the page.
     copy: Option<TempDir>,
 }
 
@@ -39,7 +40,11 @@ impl Pages {
     pub async fn open(&self, wiped: Option<Page>) -> Result<Page> {
         let url = self.url.clone();
         if let Some(page) = wiped {
-            self.navigate(page.tab, url).await?;
+            let tab = page.tab;
+            let started = self
+                .browser
+                .ask(|reply| Request::Navigate { tab, url, reply });
+            started.await.map_err(anyhow::Error::msg)?;
             return Ok(page);
         }
         let copy = self.copies.as_ref().map(|(original, scratch)| {
@@ -90,27 +95,21 @@ impl Pages {
     }
 
     async fn wipe(&self, tab: TabId) -> Result<()> {
-        self.navigate(tab, Url::parse("about:blank")?).await?;
-        self.browser
-            .inspect(tab, Wait::Ready)
-            .await
-            .map_err(anyhow::Error::msg)?;
         let (reply, wiped) = oneshot::channel();
         let wipe = move |tabs: &mut Tabs| {
             if let Some(tab) = tabs.get(tab).filter(|_| family(tabs, tab) == [tab]) {
-                tab.view().wipe(|is_clean| _ = reply.send(is_clean));
+                let frames = tab
+                    .summary()
+                    .frames
+                    .iter()
+                    .map(|it| it.url.clone())
+                    .collect();
+                tab.view().wipe(frames, |is_clean| _ = reply.send(is_clean));
             }
         };
         self.remote.run(wipe).await?;
         ensure!(wiped.await?, "something is left");
         Ok(())
-    }
-
-    async fn navigate(&self, tab: TabId, url: Url) -> Result<()> {
-        let started = self
-            .browser
-            .ask(|reply| Request::Navigate { tab, url, reply });
-        started.await.map_err(anyhow::Error::msg)
     }
 }
 
