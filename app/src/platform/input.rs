@@ -75,27 +75,19 @@ impl Input {
         })
     }
 
-    /// The events for one frame. An event that can move the focus ends the frame, so that however
-    /// slow frames are, the next key goes where the user expects.
+    /// The events for one frame. One that can move the focus has a frame to itself, so that however
+    /// slow frames are, each key goes where the user expects.
     pub fn take_events(&self) -> Vec<Event> {
-        let mut events = Vec::new();
-        let as_event = |item: &Item| match item {
-            Item::Event(event) => Some(event.clone()),
-            Item::Shortcut(_) => None,
-        };
-        while let Some(event) = self.take_if(as_event) {
-            let moves_focus = matches!(
-                event,
-                Event::PointerButton { .. }
-                    | Event::Key {
-                        key: Key::Tab | Key::Enter | Key::Escape | Key::ArrowUp | Key::ArrowDown,
-                        ..
-                    }
-            );
+        let mut events: Vec<Event> = Vec::new();
+        while !events.last().is_some_and(moves_focus)
+            && let Some(event) = self.take_if(|item| match item {
+                Item::Event(event) if !moves_focus(event) || !events.iter().any(is_typing) => {
+                    Some(event.clone())
+                }
+                _ => None,
+            })
+        {
             events.push(event);
-            if moves_focus {
-                break;
-            }
         }
         events
     }
@@ -180,6 +172,26 @@ impl Input {
         }
         Propagation::Stop
     }
+}
+
+fn moves_focus(event: &Event) -> bool {
+    match event {
+        Event::Key { key, pressed, .. } => {
+            *pressed
+                && matches!(
+                    key,
+                    Key::Tab | Key::Enter | Key::Escape | Key::ArrowUp | Key::ArrowDown
+                )
+        }
+        _ => matches!(event, Event::PointerButton { .. }),
+    }
+}
+
+fn is_typing(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Key { .. } | Event::Text(_) | Event::Paste(_) | Event::Ime(_)
+    )
 }
 
 fn scrolled(event: &gdk::Event) -> egui::Vec2 {

@@ -88,6 +88,24 @@ fn draw(
     canvas.clip();
     widget.propagate_draw(child, canvas);
 
+    // What egui draws around a popup is hidden by the page, so its shadow is drawn again here.
+    for &(hole, radius) in &layout.holes {
+        let corner = hole.min - layout.rect.min;
+        canvas.save()?;
+        canvas.translate(corner.x.into(), f64::from(corner.y) + 2.0);
+        for spread in 1..=8 {
+            rounded_rectangle(
+                canvas,
+                -f64::from(spread),
+                (hole.width().into(), hole.height().into()),
+                radius.into(),
+            );
+            canvas.set_source_rgba(0.0, 0.0, 0.0, 0.018);
+            canvas.fill()?;
+        }
+        canvas.restore()?;
+    }
+
     let (width, height) = (
         f64::from(widget.allocated_width()),
         f64::from(widget.allocated_height()),

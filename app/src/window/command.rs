@@ -113,8 +113,7 @@ pub fn shortcuts() -> Vec<Shortcut> {
         // Editors and the like have their own use for these.
         reserved: !matches!(
             command,
-            Back | Forward
-                | Bookmark
+            Bookmark
                 | Find
                 | FindNext
                 | FindPrevious
@@ -157,8 +156,10 @@ impl Command {
 
     /// Its shortcuts as text, the usual one first.
     pub fn key_names(self) -> impl Iterator<Item = String> {
-        self.keys()
-            .map(|keys| keys.format(&ModifierNames::NAMES, false))
+        self.keys().map(|keys| {
+            keys.format(&ModifierNames::NAMES, false)
+                .replace("Comma", ",")
+        })
     }
 
     pub fn hint(self) -> String {

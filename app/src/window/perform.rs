@@ -104,9 +104,12 @@ impl Window {
             TabAction::Close => {
                 let saved = (place, entry.save(true));
                 let state = self.states.entry(id).or_default();
-                // A page that can answer may have something unsaved to warn of.
+                // A page that can answer may have something unsaved to warn of. It is asked once.
                 match entry.tab().filter(|tab| {
-                    state.prompts.is_empty() && tab.failure().is_none() && !tab.view().is_hung()
+                    state.prompts.is_empty()
+                        && state.closing.is_none()
+                        && tab.failure().is_none()
+                        && !tab.view().is_hung()
                 }) {
                     Some(tab) => {
                         state.closing = Some(saved);

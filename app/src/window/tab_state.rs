@@ -8,7 +8,7 @@ use egui::{ColorImage, TextureHandle, TextureOptions};
 use engine_glue::{Download, Favicon, Input, Permission, Prompt, Question, Request, Tab};
 use webmcp::{DocumentId, Origin, TabId};
 
-use super::{Action, Shared, Window};
+use super::{Action, Shared, TabAction, Window};
 use crate::profile::{Library, SavedTab};
 
 const WAITING_PROMPTS: usize = 8;
@@ -71,6 +71,16 @@ impl Window {
             self.remember_closed(closing);
         }
         self.states.retain(|id, _| self.tabs.get(*id).is_some());
+        let is_stuck = |tab: &&Tab| {
+            tab.view().is_hung()
+                && self
+                    .states
+                    .get(&tab.id())
+                    .is_some_and(|state| state.closing.is_some() && state.prompts.is_empty())
+        };
+        for id in Vec::from_iter(self.tabs.iter().filter(is_stuck).map(Tab::id)) {
+            self.perform(Action::Tab(id, TabAction::Close), shared);
+        }
         for tab in self.tabs.iter() {
             let state = self.states.entry(tab.id()).or_default();
             state.follow_document(tab);
@@ -145,6 +155,9 @@ impl Window {
             return;
         };
         state.answered += 1;
+        if input.is_none() {
+            state.closing = None;
+        }
         let key = memory_key(&prompt).filter(|_| remember && !self.private);
         let mut answered = vec![prompt];
         if let Some((origin, permission)) = &key {

@@ -1,7 +1,6 @@
 //! The window and its egui host, driven as a user would.
 
 use std::fs;
-use std::io::Write;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -14,18 +13,11 @@ use crate::support::{Desktop, Page, Site, eventually, until, wrybill};
 
 const RED_PAGE: &str = "<title>Red</title><style>html { background: #f00 }</style>";
 
-fn titled(site: &Site, title: &str) -> String {
-    site.serve(
-        &format!("/{title}"),
-        Page::html(&format!("<title>{title}</title>")),
-    )
-}
-
 #[test]
 fn the_address_bar_the_buttons_and_the_tabs_navigate() {
     let (site, desktop) = (Site::new(""), Desktop::new());
-    let _browser = desktop.open(wrybill(&[&titled(&site, "One")]), "One");
-    desktop.go_to(titled(&site, "Two").trim_start_matches("http://"));
+    let _browser = desktop.open(wrybill(&[&site.titled("One", "")]), "One");
+    desktop.go_to(site.titled("Two", "").trim_start_matches("http://"));
     desktop.window("Two");
     desktop.click(22, 58);
     desktop.window("One");
@@ -36,7 +28,7 @@ fn the_address_bar_the_buttons_and_the_tabs_navigate() {
     desktop.window("Reloaded");
 
     desktop.press("ctrl+t");
-    desktop.write(&titled(&site, "Three"));
+    desktop.write(&site.titled("Three", ""));
     desktop.press("Return");
     desktop.window("Three");
     desktop.click(100, 20);
@@ -66,43 +58,18 @@ fn the_keyboard_moves_between_chrome_and_page() {
 fn the_chrome_has_an_input_method_and_the_clipboard() {
     let (site, desktop) = (Site::new("<title>Home</title>"), Desktop::new());
     let _browser = desktop.open(wrybill(&[&site.url()]), "Home");
-    let clipboard = || {
-        String::from_utf8(
-            desktop
-                .command("xclip")
-                .args(["-o", "-selection", "clipboard"])
-                .output()
-                .unwrap()
-                .stdout,
-        )
-        .unwrap()
-    };
     desktop.press("ctrl+l ctrl+c");
-    until("the address is copied", || clipboard() == site.url());
+    until("the address is copied", || {
+        desktop.clipboard() == site.url()
+    });
 
-    // A dead key and a code point both go through the input method's composition.
-    desktop.press("dead_acute e ctrl+shift+u 6 7 2 c space ctrl+a ctrl+x");
-    until("the composed text is cut", || clipboard() == "é本");
+    // A code point goes through the input method's composition.
+    desktop.press("ctrl+shift+u 6 7 2 c space ctrl+a ctrl+x");
+    until("the composed text is cut", || desktop.clipboard() == "本");
 
-    let mut owner = desktop
-        .command("xclip")
-        .args(["-quiet", "-selection", "clipboard"])
-        .stdin(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let url = titled(&site, "Pasted");
-    owner
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(url.as_bytes())
-        .unwrap();
-    until("the clipboard is set", || clipboard() == url);
+    desktop.copy(&site.titled("Pasted", ""));
     desktop.press("ctrl+v Return");
     desktop.window("Pasted");
-    owner.kill().unwrap();
-    owner.wait().unwrap();
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Tests of the real binary on the real engine, against servers on loopback.
 
 mod call_endings;
+mod accessibility;
+mod browsing;
 mod check;
 mod chrome;
 mod clients;
@@ -13,6 +15,8 @@ mod kiosk;
 mod limits;
 mod mcp;
 mod processes;
+mod profile;
+mod prompts;
 mod real_model;
 mod shopping;
 mod support;

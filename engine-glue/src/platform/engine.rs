@@ -104,7 +104,8 @@ impl Engine {
         }
     }
 
-    /// Deletes what was stored within the last `period`, or ever.
+    /// Deletes what was stored within the last `period`, or ever. WebKit cannot tell a cookie's age
+    /// and would keep them all, so with cookies the period is always for ever.
     pub fn clear(
         &self,
         what: SiteData,
@@ -119,6 +120,7 @@ impl Engine {
             icons.clear();
         }
         if let Some(manager) = self.0.context.website_data_manager() {
+            let period = period.filter(|_| !what.cookies_and_storage);
             let span =
                 glib::TimeSpan::from_seconds(period.map_or(0, |period| period.as_secs() as i64));
             manager.clear(types, span, gio::Cancellable::NONE, |result| {

@@ -13,6 +13,9 @@ use webkit2gtk::{
 
 use super::{View, ViewEvent};
 
+/// A view that arrives here has been asked to close, and its page has agreed.
+pub(super) const CLOSING: &str = "about:blank#wrybill-closing";
+
 /// Counting stops here.
 pub const MOST_MATCHES: u32 = 1000;
 
@@ -137,7 +140,8 @@ impl View {
 
     /// Closes the tab unless the page asks the user, who chooses to stay.
     pub fn ask_to_close(&self) {
-        self.webkit.try_close();
+        // WebKit's `try_close` gives the page only 50 ms, so a busy one would lose its work.
+        self.webkit.load_uri(CLOSING);
     }
 
     pub fn zoom(&self) -> f64 {
@@ -155,6 +159,8 @@ impl View {
         match self.webkit.find_controller() {
             Some(finder) if text.is_empty() => finder.search_finish(),
             Some(finder) => {
+                // Otherwise each letter typed would move on to the next match.
+                self.webkit.execute_editing_command("Unselect");
                 finder.count_matches(text, options, MOST_MATCHES);
                 finder.search(text, options, MOST_MATCHES);
             }

@@ -13,6 +13,7 @@ use webkit2gtk::{
 };
 use webmcp::Headers;
 
+use super::features::CLOSING;
 use super::{Engine, Stage, View, ViewEvent};
 use crate::Failure;
 
@@ -48,7 +49,9 @@ fn connect_loads(view: &WebView, handle: Handler) {
         handle,
         #[strong]
         replacing,
-        move |_, event| match event {
+        move |view, event| match event {
+            LoadEvent::Committed if view.uri().as_deref() == Some(CLOSING) =>
+                handle(ViewEvent::Closed),
             LoadEvent::Started if !replacing.take() => handle(ViewEvent::Started),
             LoadEvent::Committed => handle(ViewEvent::Committed),
             LoadEvent::Finished => handle(ViewEvent::Finished),

@@ -129,6 +129,7 @@ impl AddressBar {
             if focused && count > 0 && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
             {
                 self.selected = (self.selected + step) % count;
+                ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
             }
         }
         let at_rest = !focused && !self.edited;

@@ -185,7 +185,9 @@ impl Chrome {
         let tab = scene.entry.tab();
         let (title, page) = (
             scene.entry.title(),
-            tab.map(|tab| tab.summary()).unwrap_or_default(),
+            tab.filter(|tab| tab.failure().is_none())
+                .map(|tab| tab.summary())
+                .unwrap_or_default(),
         );
         let loading = tab.is_some_and(|tab| tab.view().is_loading());
         let inputs = Inputs {

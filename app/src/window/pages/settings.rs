@@ -74,12 +74,12 @@ impl SettingsPage {
         for (label, on) in [
             ("History and the list of downloads", &mut clearing.history),
             (
-                "Cookies and site data, which signs you out",
+                "All cookies and site data, which signs you out",
                 &mut clearing.cookies,
             ),
             ("Cached files", &mut clearing.cache),
             (
-                "Permissions and zoom, whenever set",
+                "All permissions and zoom levels",
                 &mut clearing.site_settings,
             ),
         ] {

@@ -5,7 +5,7 @@ mod site;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-pub use desktop::{Desktop, Screenshot};
+pub use desktop::{Desktop, RED, Screenshot};
 pub use run::{Running, Wrybill, wrybill};
 pub use site::{Page, Site};
 

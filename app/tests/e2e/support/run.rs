@@ -4,13 +4,14 @@ use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, Mutex};
 use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
 use test_models::ModelServer;
 
-use super::until;
+use super::{Site, until};
 
 pub struct Wrybill {
     command: Command,
@@ -36,6 +37,11 @@ impl Wrybill {
             .env_clear()
             .env("PATH", env::var_os("PATH").unwrap())
             .env("LANG", "C.UTF-8");
+        // A mistyped address must not lead out of this machine.
+        static SINK: LazyLock<Mutex<Site>> = LazyLock::new(|| Site::new("").into());
+        command
+            .envs(["http_proxy", "https_proxy"].map(|name| (name, SINK.lock().unwrap().origin())));
+        command.env("no_proxy", "localhost,.localhost,127.0.0.0/8,127.0.0.1,::1");
         for name in ["HOME", "XDG_RUNTIME_DIR", "TMPDIR"] {
             command.env(name, home.path());
         }

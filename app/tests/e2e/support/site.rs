@@ -20,6 +20,7 @@ const tool = (name, execute, members) =>
 #[derive(Clone)]
 pub struct Page {
     status: u16,
+    authorization: Option<String>,
     headers: Vec<(String, String)>,
     body: Vec<u8>,
 }
@@ -32,6 +33,7 @@ impl Page {
     pub fn raw(media_type: &str, body: impl Into<Vec<u8>>) -> Self {
         Self {
             status: 200,
+            authorization: None,
             headers: Vec::new(),
             body: body.into(),
         }
@@ -41,6 +43,14 @@ impl Page {
     pub fn header(mut self, name: &str, value: &str) -> Self {
         self.headers.push((name.into(), value.into()));
         self
+    }
+
+    /// Asks for a login unless the request has this `Authorization` header.
+    pub fn behind_login(self, header: &str) -> Self {
+        Self {
+            authorization: Some(header.into()),
+            ..self
+        }
     }
 
     pub fn status(self, status: u16) -> Self {
@@ -97,6 +107,18 @@ impl Site {
                         .cloned()
                         .unwrap_or(Page::html("Not found").status(404))
                 };
+                let given = |wanted: &String| {
+                    request
+                        .headers()
+                        .iter()
+                        .any(|header| header.value == **wanted)
+                };
+                let page = match page.authorization.as_ref().is_none_or(given) {
+                    true => page,
+                    false => Page::html("<title>Refused</title>")
+                        .status(401)
+                        .header("WWW-Authenticate", "Basic realm=\"Staff\""),
+                };
                 let mut response = Response::from_data(page.body).with_status_code(page.status);
                 for (name, value) in page.headers {
                     response.add_header(Header::from_bytes(name, value).unwrap());
@@ -111,6 +133,14 @@ impl Site {
     pub fn serve(&self, path: &str, page: Page) -> String {
         self.pages.lock().unwrap().insert(path.into(), page);
         self.origin() + path
+    }
+
+    /// Adds a page at `/TITLE`, and gives its URL.
+    pub fn titled(&self, title: &str, body: &str) -> String {
+        self.serve(
+            &format!("/{title}"),
+            Page::html(&format!("<title>{title}</title>{body}")),
+        )
     }
 
     pub fn origin(&self) -> String {
