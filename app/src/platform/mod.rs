@@ -4,6 +4,7 @@
 mod accessibility;
 mod booth;
 mod canvas;
+mod children;
 mod desktop;
 mod host;
 mod input;
@@ -16,6 +17,7 @@ mod stdio;
 mod system;
 
 pub use booth::{Booth, read_picture};
+pub use children::end_storage_processes;
 pub use desktop::Appearance;
 pub use host::{Host, PageLayout};
 pub use instance::Instance;

@@ -99,7 +99,6 @@ pub fn run(arguments: Arguments, shared: &Shared) -> Result<ExitCode> {
         (false, true) => Permission::Disposable,
         (false, false) => Permission::Expected,
     };
-    // It outlives the shell, whose processes write to it.
     let scratch = profile
         .as_ref()
         .map(|_| tempfile::tempdir())
@@ -118,7 +117,23 @@ pub fn run(arguments: Arguments, shared: &Shared) -> Result<ExitCode> {
         remote: shell.remote(),
     };
     let runner = runner(Target::Pages(pages));
-    finish(shell, conclude(runner, url.into(), arguments, shared.json))
+    let (scratch, job) = (
+        scratch.map(Scratch),
+        conclude(runner, url.into(), arguments, shared.json),
+    );
+    finish(shell, async move {
+        let _scratch = scratch;
+        job.await
+    })
+}
+
+/// The folder that holds the copies of a profile.
+struct Scratch(#[expect(dead_code, reason = "dropping it deletes the folder")] tempfile::TempDir);
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        crate::platform::end_storage_processes();
+    }
 }
 
 /// Those of this shard.
