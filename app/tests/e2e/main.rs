@@ -1,8 +1,8 @@
 //! Tests of the real binary on the real engine, against servers on loopback.
 
-mod call_endings;
 mod accessibility;
 mod browsing;
+mod call_endings;
 mod check;
 mod chrome;
 mod clients;

@@ -233,7 +233,9 @@ fn paint_mark(ui: &Ui, center: Pos2, entry: &Entry, scene: &Scene) {
                 Color32::WHITE,
             );
         }
-        _ if entry.address().starts_with(webmcp::BUILT_IN_SCHEME) => icon(Icon::Bird, palette.accent),
+        _ if entry.address().starts_with(webmcp::BUILT_IN_SCHEME) => {
+            icon(Icon::Bird, palette.accent)
+        }
         _ => icon(entry.page().map_or(Icon::Globe, pages::icon), palette.muted),
     }
     let dot = [
