@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Pack the kiosk, with this program, into one archive
     #[arg(long)]
     bundle: bool,
-    /// Where the archive goes
+    /// Where the archive goes. A name that ends in .tar leaves it uncompressed
     #[arg(
         long,
         value_name = "FILE",

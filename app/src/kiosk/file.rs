@@ -37,7 +37,7 @@ pub struct Kiosk {
 pub struct Settings {
     home: String,
     #[serde(default)]
-    allow: Vec<Pattern>,
+    allow: Vec<Located<Pattern>>,
     #[serde(default = "number::<90, DAY>")]
     pub idle_reset_seconds: Number<DAY>,
     #[serde(default = "number::<10, DAY>")]
@@ -76,6 +76,10 @@ pub struct AgentSettings {
     #[serde(default = "number::<2000, { u32::MAX }>")]
     pub requests_per_day: Number<{ u32::MAX }>,
 }
+
+/// A complaint about a newtype has its own line, and any other that of the list around it.
+#[derive(Deserialize)]
+struct Located<T>(T);
 
 /// From 1 to `MAX`.
 #[derive(Clone, Copy, Deserialize)]
@@ -190,7 +194,10 @@ impl Kiosk {
         Ok(Self {
             logo: logo.transpose()?,
             model: model.transpose()?,
-            allowlist: Allowlist::new(&home, settings.allow.clone()),
+            allowlist: Allowlist::new(
+                &home,
+                settings.allow.iter().map(|it| it.0.clone()).collect(),
+            ),
             text,
             settings,
             home,

@@ -25,6 +25,7 @@ pub struct Watchdog {
     pub outage: bool,
     tries: u32,
     last_try: Option<Instant>,
+    faulty_since: Option<Instant>,
     waiting_since: Option<Instant>,
     ping: Option<Ping>,
 }
@@ -46,8 +47,21 @@ impl Watchdog {
                 log(&format!("{cause}; trying again"));
             }
             self.ping = None;
-            return self.retry(tab, home, now);
+            let lasted = now - *self.faulty_since.get_or_insert(now);
+            // The engine replaces a failed page with an empty one, and would drop a load begun meanwhile.
+            let settling = !matches!(tab.failure(), None | Some(Failure::Crash(_)))
+                && lasted
+                    < if view.is_loading() {
+                        STALL
+                    } else {
+                        BETWEEN_TRIES
+                    };
+            if !settling {
+                self.retry(tab, home, now);
+            }
+            return;
         }
+        self.faulty_since = None;
         self.outage &= waiting;
         if !self.outage && self.last_try.is_some_and(|then| now - then > PROVEN) {
             self.tries = 0;
@@ -98,8 +112,8 @@ impl Watchdog {
             url.set_fragment(None);
         }
         tab.load(&url);
-        (self.tries, self.last_try, self.waiting_since) =
-            (self.tries.saturating_add(1), Some(now), None);
+        (self.tries, self.last_try) = (self.tries.saturating_add(1), Some(now));
+        (self.faulty_since, self.waiting_since) = (None, None);
     }
 
     fn check_pulse(&mut self, tab: &Tab, now: Instant) {

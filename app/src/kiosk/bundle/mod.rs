@@ -78,7 +78,22 @@ pub fn write(kiosk: &Kiosk, output: &Path) -> Result<()> {
     let cannot_write = || format!("cannot write {}", output.display());
     let draft =
         tempfile::NamedTempFile::new_in(output.with_file_name(".")).with_context(cannot_write)?;
-    let mut archive = tar::Builder::new(GzEncoder::new(draft, Compression::fast()));
+    if output.extension().is_some_and(|kind| kind == "tar") {
+        pack(&draft, &settings, files)?;
+    } else {
+        pack(
+            GzEncoder::new(&draft, Compression::fast()),
+            &settings,
+            files,
+        )?
+        .finish()?;
+    }
+    draft.persist(output).with_context(cannot_write)?;
+    Ok(())
+}
+
+fn pack<W: Write>(sink: W, settings: &str, files: Vec<(PathBuf, PathBuf)>) -> Result<W> {
+    let mut archive = tar::Builder::new(sink);
     for (name, source) in files {
         let contents = read(&source)?;
         refuse_keys(&source, &contents)?;
@@ -88,18 +103,9 @@ pub fn write(kiosk: &Kiosk, output: &Path) -> Result<()> {
     for (name, mode, text) in FIXED {
         add(&mut archive, name, mode, text.as_bytes())?;
     }
-    add(
-        &mut archive,
-        "wrybill",
-        PROGRAM,
-        &read(&env::current_exe()?)?,
-    )?;
-    archive
-        .into_inner()?
-        .finish()?
-        .persist(output)
-        .with_context(cannot_write)?;
-    Ok(())
+    let program = read(&env::current_exe()?)?;
+    add(&mut archive, "wrybill", PROGRAM, &program)?;
+    Ok(archive.into_inner()?)
 }
 
 /// Each file that is served, as its name in the bundle and its place now.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use agent::Command;
-use agent::protocol::{CallRecord, Entry, Notice};
+use agent::protocol::{CallRecord, CallState, Entry, Notice};
 use agent::text::one_line;
 use agent::view::AgentView;
 use agent_panel::markdown::{self, Block};
@@ -77,6 +77,9 @@ fn bubble(ui: &mut Ui, text: &str) {
 fn step(ui: &mut Ui, call: &CallRecord) {
     let (palette, name) = (Palette::of(ui), in_words(&call.tool));
     let (icon, color, ending) = match call.outcome().map(|outcome| outcome.status) {
+        None if call.state == CallState::Asking => {
+            (Icon::Hand, palette.warning, ": please confirm")
+        }
         None => return working(ui, &name),
         Some(Status::Completed) => (Icon::CircleCheck, palette.accent, ""),
         Some(Status::AwaitingUser) => (

@@ -68,7 +68,7 @@ fn listed_tools_run_but_the_agent_stays_on_the_list_and_asks_before_paying() {
         .wait_to_see("the card", |screen| screen.count(warning) > 300);
     assert_eq!(site.report_if_any(), None);
     until("Allow counts", || {
-        stand.tap((920, 590));
+        stand.tap(LAST_CHOICE);
         site.report_if_any().is_some_and(|report| report == "paid")
     });
     assert!(

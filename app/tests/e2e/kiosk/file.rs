@@ -127,19 +127,19 @@ fn a_bundle_is_whole_and_holds_no_key() {
         wrybill(&["kiosk", "--bundle"])
             .arg(at("own/k.toml"))
             .arg("--output")
-            .arg(at("out.tar.gz"))
+            .arg(at("out.tar"))
             .env("OPENAI_API_KEY", KEY)
             .run()
     };
     bundle().assert_fails(2, "app.js holds the key in OPENAI_API_KEY");
-    assert!(!at("out.tar.gz").exists());
+    assert!(!at("out.tar").exists());
 
     fs::write(at("www/js/app.js"), "").unwrap();
     assert_eq!(bundle().code, Some(0));
     fs::remove_dir_all(at("www")).unwrap();
     assert!(
         Command::new("tar")
-            .args(["-xf", "out.tar.gz"])
+            .args(["-xf", "out.tar"])
             .current_dir(&folder)
             .status()
             .unwrap()

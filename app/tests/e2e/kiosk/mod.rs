@@ -19,6 +19,7 @@ const START_OVER: (usize, usize) = (950, 31);
 const HOME: (usize, usize) = (858, 31);
 const BACK: (usize, usize) = (806, 31);
 const PAGE: (usize, usize) = (300, 200);
+const LAST_CHOICE: (usize, usize) = (920, 590);
 const COMPOSER: (usize, usize) = (800, 596);
 
 /// Styles a page so that any tap on it lands on the element `#all`.

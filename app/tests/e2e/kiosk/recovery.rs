@@ -60,6 +60,21 @@ fn it_waits_out_a_gateway_error_and_a_networks_login_page() {
 }
 
 #[test]
+fn the_page_goes_on_when_the_model_is_unreachable() {
+    let site = Site::new(&counting("report('tapped')"));
+    let stand = Stand::at(
+        &site,
+        &format!("[agent]\nmodel = 'openai:x'\nbase_url = '{}'", dead_url()),
+    );
+    assert_eq!(site.report(), 1);
+    stand.sees_page();
+    stand.say("Hello");
+    stand.logs("127.0.0.1", 1);
+    stand.tap(PAGE);
+    assert_eq!(site.report(), "tapped");
+}
+
+#[test]
 fn the_chat_outlasts_a_model_that_fails() {
     let site = Site::new(&counting(""));
     let model = ModelServer::script([Reply::error(404, "No such model"), Reply::text("Back")]);

@@ -49,7 +49,7 @@ fn the_next_visitor_finds_nothing_of_the_last() {
     assert_eq!(site.report(), "copied");
     is_asked(SECRET);
     until("Allow for this chat counts", || {
-        stand.desktop.press("Tab Tab Return");
+        stand.tap(LAST_CHOICE);
         site.report_if_any().is_some()
     });
     stand.tap(COMPOSER);
