@@ -1,6 +1,9 @@
 //! The kiosk mends itself.
 
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::thread;
+use std::time::Duration;
 
 use test_models::Reply;
 
@@ -27,19 +30,32 @@ fn a_dead_or_hung_page_comes_back_with_its_storage() {
     stand.logs("the page hangs", 1);
 }
 
+/// Serves one page and leaves no connection open, as a `Site` would.
+fn serve_once(listener: &TcpListener, page: &str) {
+    for stream in listener.incoming().flatten() {
+        stream
+            .set_read_timeout(Some(Duration::from_secs(1)))
+            .unwrap();
+        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        if head.first().is_some_and(|line| line.starts_with("GET / ")) {
+            let head = "HTTP/1.0 200 OK\r\nContent-Type: text/html\r\nCache-Control: no-store";
+            return write!(&stream, "{head}\r\n\r\n{page}").unwrap();
+        }
+    }
+}
+
 #[test]
 fn it_waits_for_a_network_that_is_down_at_boot_or_later() {
     let home = dead_url();
+    let address = home.trim_start_matches("http://").trim_end_matches('/');
     let stand = Stand::new(&format!("home = '{home}'"), TempDir::new().unwrap(), &[]);
     for outage in 1..=2 {
         stand.logs("the page did not load", outage);
-        let address = home.trim_start_matches("http://").trim_end_matches('/');
-        let site = Site::on(address, &counting(""));
-        site.serve("/", Page::html(&counting("")).header("Connection", "close"));
-        assert_eq!(site.report(), outage);
+        let listener = TcpListener::bind(address).unwrap();
+        let server = thread::spawn(move || serve_once(&listener, &format!("{FILLED}<div id=all>")));
+        until("the kiosk tries again", || server.is_finished());
         stand.sees_page();
-        drop(site);
-        until("the site is gone", || TcpListener::bind(address).is_ok());
         stand.tap(HOME);
     }
 }

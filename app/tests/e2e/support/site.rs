@@ -68,13 +68,8 @@ pub struct Site {
 impl Site {
     /// A site with this at `/`.
     pub fn new(body: &str) -> Self {
-        Self::on("127.0.0.1:0", body)
-    }
-
-    /// The same, at a loopback address of the test's choosing.
-    pub fn on(address: &str, body: &str) -> Self {
         let (sender, reports) = mpsc::channel();
-        let server = Arc::new(Server::http(address).unwrap());
+        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let site = Self {
             server,
             pages: Arc::default(),
