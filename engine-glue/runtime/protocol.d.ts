@@ -136,6 +136,7 @@ type FromBrowser = Tagged<
     highlight: { key: number };
     collect: { call: number };
     query: { query: number; question: "nothing" | "visibleText" | "plainForms" | "formFacts" };
+    declaredRoots: object;
     styleSheet: { url: string; css: string };
   }
 >;

@@ -280,6 +280,7 @@ impl State {
             }
             ViewEvent::Response { url, top, headers } => self.page.response(url, top, headers),
             ViewEvent::StyleSheet { url, css } => self.page.style_sheet(url, css),
+            ViewEvent::Html(source) => self.page.html(source),
             ViewEvent::Script(source) => self.page.script(source),
             ViewEvent::Started => self.failure = None,
             ViewEvent::Committed => {

@@ -221,6 +221,8 @@ pub enum ToFrame {
     Highlight {
         key: Key,
     },
+    /// Some document of the page declares shadow roots in its HTML.
+    DeclaredRoots,
     /// The source of a style sheet that uses the tool pseudo-classes.
     StyleSheet {
         url: Arc<str>,

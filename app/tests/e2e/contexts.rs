@@ -170,3 +170,12 @@ fn a_page_that_is_busy_after_loading_is_not_taken_for_quiet() {
     );
     assert_eq!(wrybill(&["tools", &site.url()]).json()[0]["name"], "late");
 }
+
+#[test]
+fn a_form_in_a_declarative_shadow_root_is_found_unasked() {
+    let form = "<form toolname=inner tooldescription=Inner></form>";
+    let site = Site::new(&format!(
+        "<p><TEMPLATE ShadowRootMode=open>{form}</TEMPLATE></p>"
+    ));
+    assert_eq!(wrybill(&["tools", &site.url()]).json()[0]["name"], "inner");
+}

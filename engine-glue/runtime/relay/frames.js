@@ -13,6 +13,8 @@ let lastSlot = 0;
 const termsAtLoad = new Map();
 
 function greetParent() {
+  // The browser does not see the source of a `srcdoc`.
+  if (location.protocol === "about:") rootsSuspected = true;
   const neighbour = relayOf(parent);
   if (neighbour) return neighbour.adopt(TOKEN, window);
   parent.postMessage(GREETING + TOKEN, "*");

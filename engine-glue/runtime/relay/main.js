@@ -33,6 +33,8 @@ function receive(message) {
             ? visibleText().slice(0, LIMITS.messageLength / 8)
             : "",
       });
+    case "declaredRoots":
+      return suspectShadowRoots();
     case "styleSheet":
       sheetSources.set(message.url, message.css);
       return changed();
@@ -92,6 +94,7 @@ const relay = {
   frameAt,
   reopened() {
     hidden = false;
+    rootsSuspected = true;
     listenToWindow();
     toPage({ type: "reopened" });
   },

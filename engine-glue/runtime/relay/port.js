@@ -25,6 +25,8 @@ function request(type, body) {
     return void toPage({ type: "settled", key: body.key, error, output: null });
   }
   fewestOpenPosts = 2;
+  // The page may ask before the browser has read its source.
+  if (type === "list") suspectShadowRoots();
   // While the parser runs, each registration would have to look at the whole document.
   if (type === "list" || (type === "register" && !isParsing())) catchUp();
   else dropRemovedForms();

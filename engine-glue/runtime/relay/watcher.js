@@ -19,6 +19,8 @@ const knownRoots = new WeakSet();
 let rootsToCollect = false;
 /** Shadow roots made by the parser pass no hook. Open ones can be found by walking. */
 let rootsToFind = true;
+/** The walk is dear, so it waits for a reason: the browser has seen such a root in some source. */
+let rootsSuspected = false;
 
 /** @type {MutationObserver | undefined} */
 let observer;
@@ -43,6 +45,12 @@ function expectShadowRoots() {
   changed();
 }
 
+function suspectShadowRoots() {
+  if (rootsSuspected) return;
+  rootsSuspected = true;
+  changed();
+}
+
 /** @param {Node} root */
 function findShadowRoots(root) {
   /** @type {TreeWalker} */
@@ -63,7 +71,7 @@ function findShadowRoots(root) {
  */
 function allRoots(thorough = false) {
   if (rootsToCollect) toPage({ type: "collectRoots" });
-  if (rootsToFind && (thorough || !isParsing())) {
+  if (rootsToFind && (thorough || (rootsSuspected && !isParsing()))) {
     findShadowRoots(ownDocument);
     rootsToFind = isParsing();
   }

@@ -150,21 +150,21 @@ fn connect_sources(view: &WebView, handle: Handler) {
             let media_type = resource
                 .response()
                 .and_then(|response| response.mime_type());
-            let is_css = media_type.as_deref() == Some("text/css");
-            if is_css || media_type.is_some_and(|media_type| media_type.ends_with("javascript")) {
-                let (handle, url) = (handle.clone(), url.clone());
-                WebResourceExt::data(resource, Cancellable::NONE, move |data| {
-                    let data = data.unwrap_or_default();
-                    let text = &String::from_utf8_lossy(&data);
-                    handle(match is_css {
-                        true => ViewEvent::StyleSheet {
-                            url: &url,
-                            css: text,
-                        },
-                        false => ViewEvent::Script(text),
-                    });
-                });
-            }
+            let event: for<'a> fn(&'a str, &'a str) -> ViewEvent<'a> = match media_type.as_deref() {
+                Some("text/css") => |url, css| ViewEvent::StyleSheet { url, css },
+                Some("text/html") => |_, source| ViewEvent::Html(source),
+                Some(other) if other.ends_with("javascript") => {
+                    |_, source| ViewEvent::Script(source)
+                }
+                _ => return,
+            };
+            let (handle, url) = (handle.clone(), url.clone());
+            WebResourceExt::data(resource, Cancellable::NONE, move |data| {
+                handle(event(
+                    &url,
+                    &String::from_utf8_lossy(&data.unwrap_or_default()),
+                ));
+            });
         });
     });
 }

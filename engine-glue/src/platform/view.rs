@@ -27,6 +27,7 @@ pub enum ViewEvent<'a> {
         top: bool,
         headers: Headers,
     },
+    Html(&'a str),
     StyleSheet {
         url: &'a str,
         css: &'a str,

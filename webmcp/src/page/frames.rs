@@ -37,6 +37,7 @@ impl Page {
         self.retire();
         self.responses.commit_top();
         self.style_sheets.clear();
+        self.declares_roots = false;
     }
 
     /// Every document is gone for good, as after a crash. `cause` ends the calls in flight.
@@ -171,6 +172,9 @@ impl Page {
         self.revision += 1;
         if let Some(refusal) = refusal {
             self.send(id, ToFrame::Verdict { refusal });
+        }
+        if self.declares_roots {
+            self.send(id, ToFrame::DeclaredRoots);
         }
         for (url, css) in self.style_sheets.clone() {
             self.send(id, ToFrame::StyleSheet { url, css });

@@ -67,6 +67,7 @@ pub struct Page {
     /// By URL, the loaded style sheets that use the tool pseudo-classes.
     style_sheets: BTreeMap<Arc<str>, Arc<str>>,
     timeline: Timeline,
+    declares_roots: bool,
     budget: Budget,
     revision: u64,
     effects: Vec<Effect>,
@@ -86,6 +87,7 @@ impl Page {
             queries: Vec::new(),
             style_sheets: BTreeMap::new(),
             timeline: Timeline::default(),
+            declares_roots: false,
             budget: Budget::new(),
             revision: 0,
             effects: Vec::new(),
@@ -178,6 +180,17 @@ impl Page {
             self.effects.push(Effect::Send(document.token, sheet));
         }
         self.style_sheets.insert(url, css);
+    }
+
+    /// The engine has loaded the HTML of some frame. A relay would have to walk its whole document
+    /// to find the shadow roots declared there, so it is told when that is worth it.
+    pub fn html(&mut self, source: &str) {
+        if !self.declares_roots && source.to_ascii_lowercase().contains("shadowrootmode") {
+            self.declares_roots = true;
+            let tokens = self.tree.documents().map(|document| document.token);
+            self.effects
+                .extend(tokens.map(|token| Effect::Send(token, ToFrame::DeclaredRoots)));
+        }
     }
 
     /// Handles a JSON array of messages from a relay. Malformed ones are dropped.
