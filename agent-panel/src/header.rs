@@ -48,7 +48,7 @@ fn switch(ui: &mut Ui, view: View, inputs: &Inputs, out: &mut Requests) {
     for (target, name, badge) in [
         (View::Chat, "Chat", None),
         (View::Tools, "Tools", tools),
-        (View::Calls, "Calls", None),
+        (View::Timeline, "Timeline", None),
     ] {
         let response = segment(ui, name, badge.as_deref(), view == target);
         taken |= response.rect;

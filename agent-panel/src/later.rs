@@ -25,3 +25,8 @@ impl<T: Send + Sync + 'static> Later<T> {
         self.0.get()
     }
 }
+
+/// Whether a schema or a result is small enough to be checked within a frame.
+pub fn is_small(value: &impl serde::Serialize) -> bool {
+    serde_json::to_writer(&mut [0; 4 << 10][..], value).is_ok()
+}

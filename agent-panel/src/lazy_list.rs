@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use egui::{Id, IdMap, Key, Margin, Rangef, ScrollArea, Ui, UiBuilder};
+use egui::{Id, IdMap, Key, Margin, Rangef, Rect, ScrollArea, Ui, UiBuilder};
 
 use crate::theme::space;
 
@@ -57,6 +57,17 @@ impl LazyList {
     /// Forgets the heights of the items, for when they are no longer the same ones.
     pub fn replace_items(&mut self) {
         self.items = Items::default();
+    }
+
+    /// The first `count` items have gone. The reader's place among the others is kept.
+    pub fn drop_first_items(&mut self, count: usize) {
+        let Items { heights, total, .. } = &mut self.items;
+        let gone: f64 = heights.drain(..count.min(heights.len())).sum();
+        if gone > 0.0 {
+            *total -= gone;
+            (self.items.first, self.items.above) = (0, 0.0);
+            (self.offset, self.moved) = ((self.offset - gone as f32).max(0.0), true);
+        }
     }
 
     fn jump_to(&mut self, offset: f32) {
@@ -229,4 +240,13 @@ pub fn when_near(ui: &mut Ui, key: impl Hash + Debug, estimate: f32, add: impl F
     }
     let shown = ui.scope_builder(UiBuilder::new().scope_id(id), add);
     ui.data_mut(|data| data.insert_temp(id, shown.response.rect.height()));
+}
+
+/// Scrolls to `rect`, or to its start if it is too tall to see at once.
+pub fn reveal(ui: &Ui, rect: Rect) {
+    let lowest = rect.top() + 0.7 * ui.clip_rect().height();
+    ui.scroll_to_rect(
+        rect.with_max_y(rect.bottom().min(lowest)).expand(space::M),
+        None,
+    );
 }

@@ -10,13 +10,17 @@ mod history;
 mod later;
 mod lazy_list;
 pub mod markdown;
+mod per_page;
+mod saved_test;
 mod search;
 mod settings;
 mod sidebar;
 pub mod theme;
+mod timeline;
 mod tools;
 pub mod widgets;
 mod wording;
 
 pub use confirm::{ALLOW_DELAY, Confirmation};
-pub use sidebar::{Inputs, Sidebar, View};
+pub use sidebar::{Errand, Inputs, Sidebar, View};
+pub use timeline::Timeline;

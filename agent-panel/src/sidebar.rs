@@ -1,25 +1,26 @@
 //! The sidebar: a header, one view, and below them whatever waits for the user.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use agent::Command;
 use agent::view::AgentView;
 use egui::{Frame, Layout, Margin, Rect, StrokeKind, Ui, UiBuilder, UiStackInfo};
-use webmcp::{PageSummary, TabId};
+use webmcp::{FormFacts, PageSummary, TabId, Tool};
 
-use crate::calls::CallLog;
 use crate::chat::{Composer, Thread};
 use crate::confirm::{Confirmation, Keyboard};
 use crate::header;
 use crate::history::History;
 use crate::settings::Settings;
 use crate::theme::{Palette, radius, space};
+use crate::timeline::{Timeline, TimelineView};
 use crate::tools::{self, Tools};
 
 /// What the sidebar draws.
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub agent: &'a AgentView,
+    pub timeline: &'a Timeline,
     /// The tab on show.
     pub tab: TabId,
     pub title: &'a str,
@@ -32,21 +33,37 @@ pub struct Inputs<'a> {
 pub enum View {
     Chat,
     Tools,
-    Calls,
+    Timeline,
     History,
     Settings,
+}
+
+/// What the sidebar asks of the window, where a [`Command`] asks it of the agent.
+#[derive(Debug)]
+pub enum Errand {
+    /// Points out a form tool on its page.
+    Highlight(Arc<Tool>),
+    /// Asks the user where to save a file, suggesting this name.
+    SaveFile { name: &'static str, bytes: Vec<u8> },
+    /// Describes the tab's forms. The sender is dropped if that cannot be done.
+    ReadForms(TabId, mpsc::Sender<Vec<FormFacts>>),
 }
 
 /// What the user asked for during one pass.
 #[derive(Default)]
 pub(crate) struct Requests {
     pub commands: Vec<Command>,
+    errands: Vec<Errand>,
     view: Option<View>,
 }
 
 impl Requests {
     pub fn send(&mut self, command: Command) {
         self.commands.push(command);
+    }
+
+    pub fn errand(&mut self, errand: Errand) {
+        self.errands.push(errand);
     }
 
     pub fn open(&mut self, view: View) {
@@ -63,10 +80,11 @@ pub struct Sidebar {
     thread: Thread,
     composer: Composer,
     tools: Tools,
-    calls: CallLog,
+    timeline: TimelineView,
     history: History,
     settings: Settings,
     confirmation: Confirmation,
+    errands: Vec<Errand>,
 }
 
 impl Sidebar {
@@ -120,7 +138,7 @@ impl Sidebar {
         match view {
             View::Chat => self.thread.show(body_ui, inputs, &mut out),
             View::Tools => self.tools.show(body_ui, inputs, &mut out),
-            View::Calls => self.calls.show(body_ui, inputs, &mut out),
+            View::Timeline => self.timeline.show(body_ui, inputs, &mut out),
             View::History => self.history.show(body_ui, inputs.agent, &mut out),
             View::Settings => self.settings.show(body_ui, inputs.agent, &mut out),
         }
@@ -140,14 +158,20 @@ impl Sidebar {
         if out.view.is_some() {
             ui.request_repaint();
         }
+        self.errands.append(&mut out.errands);
         out.commands
+    }
+
+    /// Call this after each frame.
+    pub fn take_errands(&mut self) -> Vec<Errand> {
+        std::mem::take(&mut self.errands)
     }
 
     fn enter(&mut self, view: View, out: &mut Requests) {
         match view {
             View::History => out.send(Command::ListChats),
             View::Settings => self.settings.enter(out),
-            View::Chat | View::Tools | View::Calls => {}
+            View::Chat | View::Tools | View::Timeline => {}
         }
     }
 

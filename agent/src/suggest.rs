@@ -1,5 +1,7 @@
 //! Prompts to offer in an empty chat.
 
+use std::collections::HashSet;
+
 use webmcp::{PageSummary, Tool};
 
 const MAX_FROM_TOOLS: usize = 3;
@@ -24,6 +26,9 @@ pub fn prompts(page: &PageSummary) -> Vec<String> {
         "What can you do on this page?"
     };
     let from_tools = tools.iter().filter_map(|it| phrase(&it.definition.name));
+    // Three ways to "get" something say less about a page than three verbs do.
+    let mut verbs = HashSet::new();
+    let from_tools = from_tools.filter(|it| verbs.insert(it.split(' ').nth(2).map(String::from)));
     std::iter::once(opener.into())
         .chain(from_tools.take(MAX_FROM_TOOLS))
         .collect()

@@ -13,12 +13,9 @@ use webmcp::Tool;
 
 use self::form::{Draft, Form};
 use self::shape::Shape;
-use crate::later::Later;
+use crate::later::{Later, is_small};
 use crate::theme::{Palette, font, space};
 use crate::widgets::{Field, paragraph};
-
-/// A schema up to this size is compiled within a frame.
-const QUICK_BYTES: usize = 4 << 10;
 
 pub struct Arguments {
     tool: Arc<Tool>,
@@ -128,8 +125,7 @@ fn or_empty(text: &str) -> &str {
 }
 
 fn compile(ctx: &Context, tool: &Arc<Tool>) -> Later<Schema> {
-    let schema = &tool.definition.input_schema;
-    let is_quick = serde_json::to_writer(&mut [0; QUICK_BYTES][..], schema).is_ok();
+    let is_quick = is_small(&tool.definition.input_schema);
     let tool = tool.clone();
     Later::start(ctx, is_quick, move || {
         Schema::compile(tool.definition.input_schema.as_ref())

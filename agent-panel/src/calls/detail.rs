@@ -90,6 +90,11 @@ impl Detail {
             let color = super::Standing::of(&call.state, palette).color;
             tinted(ui, color, |ui| {
                 Excerpt::prose(error, color).show(ui);
+                if let Some(stack) = &outcome.stack {
+                    Excerpt::code(stack, palette.muted)
+                        .folded_at(400, 4)
+                        .show(ui);
+                }
             });
         }
         let Some(output) = outcome.output.as_deref().filter(|it| !it.is_empty()) else {

@@ -14,10 +14,11 @@ use super::welcome;
 use crate::calls::{Detail, call_row};
 use crate::lazy_list::{LazyList, Rows};
 use crate::markdown::{self, Block};
+use crate::per_page::PerPage;
 use crate::sidebar::{Inputs, Requests};
 use crate::theme::{Palette, font, size, space};
 use crate::widgets::{Button, Excerpt, Icon, IconButton, caption, card, line, notice, working};
-use crate::wording;
+use crate::{saved_test, wording};
 
 /// A longer message from the user is folded.
 const BUBBLE_BYTES: usize = 2000;
@@ -27,6 +28,7 @@ pub struct Thread {
     chat: Option<ChatId>,
     list: LazyList,
     entries: Entries,
+    prompts: PerPage<Vec<String>>,
 }
 
 /// What is kept about entries between frames, by their place in the thread.
@@ -57,7 +59,8 @@ impl Thread {
             self.follow();
             return LazyList::default().show(ui, "welcome", false, |rows| {
                 rows.add("welcome", whole.height(), |ui| {
-                    welcome::show(ui, inputs, out)
+                    let prompts = self.prompts.get(inputs.page, agent::suggest::prompts);
+                    welcome::show(ui, inputs, prompts, out)
                 });
             });
         }
@@ -68,7 +71,7 @@ impl Thread {
         let unfolded = self.entries.unfolded.len();
         self.list.show(ui, "thread", true, |rows| {
             self.entries.add_to(rows, agent, out);
-            add_ending(rows, agent);
+            add_ending(rows, agent, out);
         });
         if self.entries.unfolded.len() > unfolded {
             // The reader wants to see the call, not the end of the thread.
@@ -137,7 +140,7 @@ impl Entries {
 }
 
 /// What follows the last entry: a sign of life, the messages that wait, and the token count.
-fn add_ending(rows: &mut Rows, agent: &AgentView) {
+fn add_ending(rows: &mut Rows, agent: &AgentView, out: &mut Requests) {
     if is_thinking(agent) {
         rows.gap(space::M);
         rows.add("thinking", 19.0, |ui| working(ui, "Thinking…"));
@@ -153,7 +156,7 @@ fn add_ending(rows: &mut Rows, agent: &AgentView) {
     }
     if !agent.busy {
         rows.gap(space::S);
-        rows.add("footer", 20.0, |ui| footer(ui, agent));
+        rows.add("footer", 20.0, |ui| footer(ui, agent, out));
     }
     rows.gap(space::XS);
 }
@@ -170,7 +173,7 @@ fn is_thinking(agent: &AgentView) -> bool {
     agent.busy && agent.cards.is_empty() && !shows_progress
 }
 
-fn footer(ui: &mut Ui, agent: &AgentView) {
+fn footer(ui: &mut Ui, agent: &AgentView, out: &mut Requests) {
     let tokens = |ui: &mut Ui| {
         let [input, output] = [agent.usage.input, agent.usage.output].map(wording::grouped);
         if agent.usage != Default::default() {
@@ -182,6 +185,10 @@ fn footer(ui: &mut Ui, agent: &AgentView) {
             && (ui.add(IconButton::new(Icon::Copy, "Copy reply").small())).clicked()
         {
             ui.copy_text(text.clone());
+        }
+        let save = IconButton::new(Icon::FlaskConical, "Save this chat as a test");
+        if ui.add(save.small()).clicked() {
+            out.errand(saved_test::of_chat(&agent.thread));
         }
     });
 }
@@ -216,6 +223,7 @@ fn show_notice(ui: &mut Ui, said: &Notice, is_last: bool, out: &mut Requests) {
         Notice::Stopped => (Icon::CircleStop, palette.muted),
         Notice::StepCap(_) | Notice::CutOff => (Icon::CirclePause, palette.muted),
         Notice::Retrying { .. } => (Icon::RotateCw, palette.muted),
+        Notice::FormSubmitted => (Icon::CircleCheck, palette.muted),
         Notice::Trimmed | Notice::SetAside { .. } => (Icon::Info, palette.muted),
     };
     notice(ui, icon, color, &wording::line(&said.to_string(), 600));

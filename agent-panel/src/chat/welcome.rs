@@ -8,7 +8,7 @@ use crate::theme::{Palette, font, space};
 use crate::widgets::{Button, Icon, card, empty_state, paint_elided, paint_icon, row};
 use crate::wording;
 
-pub fn show(ui: &mut Ui, inputs: &Inputs, out: &mut Requests) {
+pub fn show(ui: &mut Ui, inputs: &Inputs, prompts: &[String], out: &mut Requests) {
     if inputs.agent.model.is_none() {
         let text = "Use OpenAI, Anthropic or Gemini, or a model that runs on this computer. \
                     It takes under a minute.";
@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, inputs: &Inputs, out: &mut Requests) {
             }
         });
     }
-    let text = match inputs.page.tools().count() {
+    let text = match inputs.page.frames.iter().map(|it| it.tools.len()).sum() {
         0 => "This page offers no tools, but the model can read it and fill in its forms.".into(),
         tools => format!(
             "The model can read this page and use its {}.",
@@ -27,9 +27,9 @@ pub fn show(ui: &mut Ui, inputs: &Inputs, out: &mut Requests) {
     };
     empty_state(ui, Icon::Sparkles, "What can I do for you?", &text, |ui| {
         ui.spacing_mut().item_spacing.y = 6.0;
-        for text in agent::suggest::prompts(inputs.page) {
-            if suggestion(ui, &text) {
-                let tab = inputs.tab;
+        for text in prompts {
+            if suggestion(ui, text) {
+                let (text, tab) = (text.clone(), inputs.tab);
                 out.send(Command::Send { text, tab });
                 out.open(View::Chat);
             }

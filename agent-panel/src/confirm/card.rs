@@ -130,5 +130,8 @@ fn choices(ui: &mut Ui, choices: &[Choice], armed: bool) -> Vec<(Choice, Respons
             });
         }
     });
+    for (_, button) in buttons.iter().filter(|it| !armed && it.0 != Choice::Deny) {
+        ui.accesskit_node_builder(button.id, |node| node.set_disabled());
+    }
     buttons
 }

@@ -2,17 +2,19 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align, Color32, FontId, Frame, Label, Margin, Response, Role, Sense, TextFormat, Ui, UiBuilder,
-    WidgetInfo, vec2,
+    Align, Color32, FontId, Frame, Label, Margin, PointerButton, Response, Role, Sense, TextFormat,
+    Ui, UiBuilder, WidgetInfo, vec2,
 };
+use qa::lint::Finding;
 use webmcp::{Tool, ToolKind};
 
+use super::lint;
 use crate::theme::{Palette, font, radius, size, space};
 use crate::widgets::{Chip, Icon, chevron, elided, focus_ring, interaction_fill};
 use crate::wording;
 
 /// The part of a tool that is clicked to unfold it. Unfolded, it leaves out the description.
-pub fn show(ui: &mut Ui, tool: &Tool, open: bool) -> Response {
+pub fn show(ui: &mut Ui, tool: &Tool, findings: &[Finding], open: bool) -> Response {
     let palette = Palette::of(ui);
     let name = wording::line(&tool.definition.name, 128);
     let fill = ui.painter().add(egui::Shape::Noop);
@@ -28,7 +30,12 @@ pub fn show(ui: &mut Ui, tool: &Tool, open: bool) -> Response {
                 if !open && !tool.definition.description.is_empty() {
                     summary(ui, &tool.definition.description);
                 }
-                let hints = hints(tool, palette);
+                let count = wording::count(findings.len(), "finding");
+                let mut hints = hints(tool, palette);
+                if let Some(gravest) = findings.first() {
+                    let (icon, color) = lint::mark(gravest.severity, palette);
+                    hints.push((icon, color, &count));
+                }
                 if !hints.is_empty() {
                     ui.add_space(2.0);
                     ui.spacing_mut().interact_size.y = size::CHIP;
@@ -54,7 +61,17 @@ pub fn show(ui: &mut Ui, tool: &Tool, open: bool) -> Response {
         response.rect.right_top() + vec2(-16.0, 19.0),
         open,
     );
-    focus_ring(ui, &response, corners);
+    // After a click, Tab goes on from here into the form. That needs no ring.
+    let clicked = response.clicked_by(PointerButton::Primary);
+    if clicked {
+        response.request_focus();
+    }
+    let had_click = ui.data(|data| data.get_temp(response.id)) == Some(true);
+    let by_click = clicked || (had_click && response.has_focus());
+    ui.data_mut(|data| data.insert_temp(response.id, by_click));
+    if !by_click {
+        focus_ring(ui, &response, corners);
+    }
     response
 }
 

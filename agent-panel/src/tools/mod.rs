@@ -1,22 +1,26 @@
-//! The tools of the tab on show, grouped by frame.
+//! The tools of the tab on show, grouped by frame, and what lint says of them.
 
 mod entry;
+mod lint;
 mod listing;
+mod provenance;
 mod runner;
 
 use std::sync::Arc;
 
-use egui::Ui;
+use egui::{Align, Layout, Ui, UiBuilder};
+use qa::lint::Finding;
 use webmcp::{FrameSummary, TabId, Tool};
 
+use self::lint::{Lint, Report};
 use self::listing::{Item, Listing};
 use self::runner::Runner;
 use crate::lazy_list::{LazyList, Rows};
 use crate::sidebar::{Inputs, Requests, View};
-use crate::theme::{Palette, font, space};
+use crate::theme::{Palette, font, size, space};
 use crate::widgets::{
-    self, Button, Field, Icon, caption, card, empty_state, inset, line, notice, paragraph, tinted,
-    working,
+    self, Button, Chip, Field, Icon, caption, card, empty_state, inset, line, notice, paragraph,
+    tinted, working,
 };
 use crate::wording;
 
@@ -24,6 +28,9 @@ use crate::wording;
 pub struct Tools {
     tab: Option<TabId>,
     query: String,
+    lint: Lint,
+    /// The findings are listed in place of the tools.
+    shows_findings: bool,
     listing: Listing,
     wants_focus: bool,
     list: LazyList,
@@ -33,7 +40,7 @@ pub struct Tools {
 
 impl Tools {
     pub fn focus(&mut self) {
-        self.wants_focus = true;
+        (self.wants_focus, self.shows_findings) = (true, false);
     }
 
     pub fn show(&mut self, ui: &mut Ui, inputs: &Inputs, out: &mut Requests) {
@@ -45,49 +52,72 @@ impl Tools {
             };
             self.list.jump_to_start();
         }
+        self.lint.update(ui, inputs, out);
         let has_tools = inputs.page.tools().next().is_some();
         let wants_focus = std::mem::take(&mut self.wants_focus);
-        if has_tools {
-            self.search_field(ui, wants_focus);
+        self.shows_findings &= inputs.page.top().is_some();
+        if inputs.page.top().is_some() {
+            inset(ui, |ui| self.controls(ui, wants_focus));
+            ui.add_space(-space::XS);
         }
-        let query = if has_tools { &self.query } else { "" };
-        if self.listing.update(inputs.page, query) {
+        let report = self.lint.report.clone();
+        let listed = self.shows_findings.then_some(&report);
+        let query = if has_tools || self.shows_findings {
+            &self.query
+        } else {
+            ""
+        };
+        if self.listing.update(inputs.page, listed, query) {
             (self.runner.iter_mut()).for_each(|it| it.rejoin(ui, inputs.page));
         }
         // A tool that has run stays on show with its result, even if running it removed it.
         self.runner.take_if(|it| !it.is_offered() && !it.has_run());
 
-        let (items, runner) = (self.listing.items(), &mut self.runner);
+        let (items, runner, mut wanted) = (self.listing.items(), &mut self.runner, None);
         self.list.show(ui, "tools", false, |rows| {
-            if let Some(tool) = runner
+            let orphan = runner
                 .as_ref()
-                .filter(|it| !it.is_offered())
-                .map(Runner::tool)
-            {
-                add_tool(rows, &tool, runner, inputs, out);
+                .filter(|it| !it.is_offered() && listed.is_none());
+            if let Some(tool) = orphan.map(Runner::tool) {
+                add_tool(rows, &tool, &report, runner, inputs, out);
             }
-            if !has_tools {
+            if listed.is_none() && !has_tools {
                 rows.add("none", 200.0, |ui| no_tools(ui, inputs.loading));
+            } else if items.is_empty() {
+                rows.add("no match", 200.0, |ui| nothing_found(ui, listed));
             }
             rows.each(items.len(), 86.0, |rows, index| match &items[index] {
                 Item::Frame { index, tools } => {
                     add_frame(rows, &inputs.page.frames[*index], *tools)
                 }
-                Item::Tool(tool) => add_tool(rows, tool, runner, inputs, out),
+                Item::Tool(tool) => add_tool(rows, tool, &report, runner, inputs, out),
+                Item::Finding(index) => {
+                    let finding = &report.findings[*index];
+                    if add_finding(rows, *index, finding) {
+                        wanted = finding.place.registration;
+                    }
+                }
             });
-            if has_tools && items.is_empty() {
-                rows.add("no match", 200.0, |ui| {
-                    let text = "Names, descriptions and origins are all searched.";
-                    empty_state(ui, Icon::SearchX, "No tool matches", text, |_| {});
-                });
-            }
         });
+        if let Some(tool) = wanted.and_then(|id| inputs.page.tools().find(|it| it.id == id)) {
+            self.runner = Some(Runner::new(ui, tool));
+            self.switch(false, &tool.definition.name);
+            ui.request_repaint();
+        }
     }
 
-    fn search_field(&mut self, ui: &mut Ui, wants_focus: bool) {
-        let field = Field::new(&mut self.query, "Search tools").icon(Icon::Search);
-        let field = inset(ui, |ui| ui.add(field));
-        ui.add_space(-space::XS);
+    fn controls(&mut self, ui: &mut Ui, wants_focus: bool) {
+        // The field comes first for the keyboard, so the toggle gets a fixed place beside it.
+        const TOGGLE_WIDTH: f32 = 84.0;
+        let (_, whole) = ui.allocate_space(egui::vec2(ui.available_width(), size::ROW));
+        let (left, right) = whole.split_left_right_at_x(whole.right() - TOGGLE_WIDTH);
+        let name = if self.shows_findings {
+            "Search findings"
+        } else {
+            "Search tools"
+        };
+        let field = Field::new(&mut self.query, name).icon(Icon::Search);
+        let field = ui.new_child(UiBuilder::new().max_rect(left)).add(field);
         if wants_focus {
             field.request_focus();
         }
@@ -95,7 +125,40 @@ impl Tools {
             self.list.replace_items();
             self.list.jump_to_start();
         }
+        let layout = Layout::right_to_left(Align::Center);
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(right).layout(layout));
+        if self.lint.toggle(ui, self.shows_findings).clicked() {
+            self.lint.check_again();
+            self.switch(!self.shows_findings, "");
+            ui.request_repaint();
+        }
     }
+
+    fn switch(&mut self, shows_findings: bool, query: &str) {
+        (self.shows_findings, self.query) = (shows_findings, query.into());
+        self.list.replace_items();
+        self.list.jump_to_start();
+    }
+}
+
+/// Returns whether its tool was asked for.
+fn add_finding(rows: &mut Rows, index: usize, finding: &Finding) -> bool {
+    let mut wanted = false;
+    rows.gap(6.0);
+    rows.add(("finding", index), 110.0, |ui| {
+        card(ui).show(ui, |ui| {
+            lint::show(ui, finding, Some(&finding.place.to_string()));
+            if finding.place.registration.is_some() {
+                ui.spacing_mut().interact_size.y = size::CHIP;
+                ui.horizontal(|ui| {
+                    ui.add_space(22.0);
+                    let chip = Chip::new("Open the tool").icon(Icon::Wrench);
+                    wanted = ui.add(chip.clickable()).clicked();
+                });
+            }
+        });
+    });
+    wanted
 }
 
 fn add_frame(rows: &mut Rows, frame: &FrameSummary, tools: usize) {
@@ -138,6 +201,7 @@ fn add_frame(rows: &mut Rows, frame: &FrameSummary, tools: usize) {
 fn add_tool(
     rows: &mut Rows,
     tool: &Arc<Tool>,
+    report: &Report,
     runner: &mut Option<Runner>,
     inputs: &Inputs,
     out: &mut Requests,
@@ -146,16 +210,37 @@ fn add_tool(
         card(ui).inner_margin(0).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let open = runner.as_ref().is_some_and(|it| it.is_for(tool));
-            if entry::show(ui, tool, open).clicked() {
+            if entry::show(ui, tool, report.about(tool.id), open).clicked() {
                 *runner = (!open).then(|| Runner::new(ui, tool));
                 ui.request_repaint();
             }
             if let Some(runner) = runner.as_mut().filter(|_| open) {
-                runner.show(ui, inputs.agent, out);
+                runner.show(ui, inputs, report.about(tool.id), out);
             }
         });
     });
     rows.gap(6.0);
+}
+
+fn nothing_found(ui: &mut Ui, report: Option<&Arc<Report>>) {
+    let (icon, title, text) = match report.map(|it| it.findings.len()) {
+        None => (
+            Icon::SearchX,
+            "No tool matches",
+            "Names, descriptions and origins are all searched.",
+        ),
+        Some(0) => (
+            Icon::ListChecks,
+            "No findings",
+            "The tools are checked again whenever they change.",
+        ),
+        Some(_) => (
+            Icon::SearchX,
+            "No finding matches",
+            "Rules, severities, places and messages are all searched.",
+        ),
+    };
+    empty_state(ui, icon, title, text, |_| {});
 }
 
 fn no_tools(ui: &mut Ui, loading: bool) {

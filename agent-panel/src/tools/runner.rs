@@ -4,15 +4,20 @@ use std::sync::Arc;
 
 use agent::Command;
 use agent::protocol::{CallRecord, CallState};
-use agent::view::AgentView;
 use egui::{Context, Frame, Key, Margin, Modifiers, Ui, Vec2};
+use qa::lint::{Finding, result_findings};
 use webmcp::{CallId, PageSummary, Status, Tool, ToolId};
 
+use super::{lint, provenance};
 use crate::arguments::Arguments;
 use crate::calls::{Detail, Standing};
-use crate::sidebar::Requests;
+use crate::later::{Later, is_small};
+use crate::lazy_list::{reveal, when_near};
+use crate::sidebar::{Inputs, Requests};
 use crate::theme::{Palette, font, size, space};
-use crate::widgets::{Button, Icon, IconButton, caption, line, notice, paragraph, quote, tinted};
+use crate::widgets::{
+    Button, Icon, IconButton, caption, line, notice, paragraph, quote, rule, tinted,
+};
 use crate::wording;
 
 const FAULTS_LISTED: usize = 3;
@@ -27,6 +32,8 @@ pub struct Runner {
     /// The registration that was last run from here.
     ran: Option<ToolId>,
     result: Detail,
+    /// What lint says of the result of this call.
+    verdict: Option<(CallId, Later<Vec<Finding>>)>,
     /// The call, and whether it had ended, when the answer was last scrolled into view.
     revealed: Option<(CallId, bool)>,
 }
@@ -40,6 +47,7 @@ impl Runner {
             held_back: false,
             ran: None,
             result: Detail::default(),
+            verdict: None,
             revealed: None,
         }
     }
@@ -70,8 +78,8 @@ impl Runner {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, agent: &AgentView, out: &mut Requests) {
-        let last = agent.last_run(self.ran.unwrap_or(self.tool.id));
+    pub fn show(&mut self, ui: &mut Ui, inputs: &Inputs, findings: &[Finding], out: &mut Requests) {
+        let last = inputs.agent.last_run(self.ran.unwrap_or(self.tool.id));
         let margin = Margin {
             top: 0,
             ..Margin::same(space::M as i8)
@@ -83,6 +91,7 @@ impl Runner {
                 if !self.tool.definition.description.is_empty() {
                     quote(ui, &self.tool.definition.description);
                 }
+                provenance::show(ui, &self.tool, out);
                 self.arguments.show(ui, self.held_back);
                 self.held_back &= !self.arguments.faults().is_empty();
                 entered = holds_keyboard(ui)
@@ -104,13 +113,20 @@ impl Runner {
                 self.offer_to_send_anyway(ui, out);
             } else if let Some(call) = last {
                 ui.push_id(call.id, |ui| self.result.show_outcome(ui, call));
+                self.judge_result(ui, call, inputs.page);
             }
             let progress = last.map(|call| (call.id, call.outcome().is_some()));
             let is_news = std::mem::replace(&mut self.revealed, progress) != progress;
             if run || (is_news && self.has_run()) {
-                let answer = ui.min_rect().with_min_y(top).expand(space::M);
-                let fitting = answer.bottom().min(top + ui.clip_rect().height() / 2.0);
-                ui.scroll_to_rect(answer.with_max_y(fitting), None);
+                reveal(ui, ui.min_rect().with_min_y(top));
+            }
+            if !findings.is_empty() {
+                rule(ui);
+            }
+            for (place, finding) in findings.iter().enumerate() {
+                when_near(ui, place, 70.0, |ui| {
+                    lint::show(ui, finding, finding.place.part.as_deref())
+                });
             }
         });
     }
@@ -135,6 +151,23 @@ impl Runner {
             }
         });
         run
+    }
+
+    fn judge_result(&mut self, ui: &mut Ui, call: &CallRecord, page: &Arc<PageSummary>) {
+        let Some(outcome) = call.outcome().filter(|it| it.status == Status::Completed) else {
+            return;
+        };
+        self.verdict.take_if(|(judged, _)| *judged != call.id);
+        let (_, verdict) = self.verdict.get_or_insert_with(|| {
+            let is_quick = is_small(&(&self.tool.definition.output_schema, &outcome.output));
+            let (page, tool) = (page.clone(), self.tool.clone());
+            let (input, outcome) = (call.arguments.clone(), outcome.clone());
+            let judge = move || result_findings(&page, &tool, &input, &outcome);
+            (call.id, Later::start(ui, is_quick, judge))
+        });
+        for finding in verdict.get().into_iter().flatten() {
+            lint::show(ui, finding, None);
+        }
     }
 
     fn offer_to_send_anyway(&mut self, ui: &mut Ui, out: &mut Requests) {

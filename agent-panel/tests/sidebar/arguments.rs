@@ -39,7 +39,7 @@ fn form(schema: Value) -> Rig {
 }
 
 fn text(rig: &Rig, field: &str) -> String {
-    rig.ui.get_by_label(field).value().unwrap_or_default()
+    rig.field(field).value().unwrap_or_default()
 }
 
 fn json(rig: &Rig) -> Value {
@@ -86,7 +86,7 @@ fn the_json_fills_the_form_and_keeps_what_the_form_does_not_know() {
 #[test]
 fn a_number_is_not_rewritten_while_it_is_typed() {
     let mut rig = form(json!({"properties": {"price": {"type": "number"}}}));
-    rig.click("price");
+    rig.fill("price", "");
     "-1.05".chars().for_each(|key| rig.write(&key.to_string()));
     assert_eq!(json(&rig), json!({"price": -1.05}));
     rig.ui.key_press_modifiers(Modifiers::COMMAND, Key::A);
@@ -102,7 +102,7 @@ fn a_mistake_shows_at_its_field_and_is_sent_only_on_purpose() {
         .ui
         .get_by_label("This is greater than the maximum of 8.")
         .rect();
-    let [field, next] = ["guests", "area: Inside"].map(|it| rig.ui.get_by_label(it).rect());
+    let [field, next] = ["guests", "area: Inside"].map(|it| rig.field(it).rect());
     assert!(field.bottom() <= mistake.top() && mistake.bottom() <= next.top());
 
     for _ in 0..2 {
@@ -160,7 +160,7 @@ fn only_the_fields_near_the_screen_are_laid_out() {
     let mut rig = Rig::sized(Theme::Light, 380.0);
     unfold(&mut rig, json!({"properties": Value::from_iter(fields)}));
     assert!(rig.count(Role::TextInput) < 20);
-    rig.click("field_0");
+    rig.fill("field_0", "");
     (0..25).for_each(|_| rig.press(Key::Tab));
     assert_eq!(rig.focused().as_deref(), Some("field_25"));
 }

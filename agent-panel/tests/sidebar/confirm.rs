@@ -139,7 +139,7 @@ fn the_choices_are_on_screen_in_every_view_and_in_a_short_window() {
         for view in [
             View::Chat,
             View::Tools,
-            View::Calls,
+            View::Timeline,
             View::History,
             View::Settings,
         ] {

@@ -15,7 +15,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use webmcp::{
     Annotations, Blocked, CallId, Definition, DocumentId, FrameSummary, Origin, Outcome,
-    PageSummary, TabId, Tool, ToolId, ToolKind,
+    PageSummary, Provenance, TabId, Tool, ToolId, ToolKind,
 };
 
 pub const TAB: TabId = TabId(1);
@@ -23,6 +23,15 @@ pub const SHOP: &str = "https://shop.example";
 
 pub fn origin(text: &str) -> Origin {
     Origin::parse(text).unwrap()
+}
+
+/// By the local clock, so that it is drawn the same everywhere.
+pub fn noon() -> SystemTime {
+    let noon = jiff::civil::date(2027, 1, 2).at(12, 0, 0, 0);
+    noon.to_zoned_datetime(jiff::tz::TimeZone::system())
+        .unwrap()
+        .try_into()
+        .unwrap()
 }
 
 pub fn model() -> ModelChoice {
@@ -42,6 +51,7 @@ pub fn frame(document: u64, site: &str, depth: usize, tools: Value) -> FrameSumm
             name: tool["name"].as_str().unwrap().into(),
             description: tool["description"].as_str().unwrap_or_default().into(),
             input_schema: tool.get("schema").cloned(),
+            output_schema: tool.get("returns").cloned(),
             annotations: Some(Annotations {
                 read_only_hint: has("read-only"),
                 untrusted_content_hint: has("untrusted"),
@@ -52,7 +62,17 @@ pub fn frame(document: u64, site: &str, depth: usize, tools: Value) -> FrameSumm
         };
         Arc::new(Tool {
             id: ToolId::next(),
-            provenance: Default::default(),
+            provenance: if has("form") {
+                Provenance::Form {
+                    path: "footer > form#news".into(),
+                }
+            } else {
+                Provenance::Script {
+                    url: format!("{site}/js/tools.js?v=2"),
+                    line: 42,
+                    column: 7,
+                }
+            },
             tab: TAB,
             document,
             origin: origin.clone(),
@@ -142,7 +162,7 @@ pub fn call(caller: Caller, tool: &str, arguments: Value, state: CallState) -> E
         caller,
         tool: tool.into(),
         origin: Some(origin(SHOP)),
-        registration: None,
+        registration: Some((TAB, ToolId::next())),
         arguments: arguments.to_string().into(),
         state,
     })

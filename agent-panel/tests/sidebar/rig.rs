@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use agent::view::AgentView;
 use agent::{Command, Event};
-use agent_panel::{ALLOW_DELAY, Inputs, Sidebar, View, theme};
+use agent_panel::{ALLOW_DELAY, Errand, Inputs, Sidebar, Timeline, View, theme};
 use egui::{Key, OutputCommand, Role, Theme, ViewportId, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use webmcp::PageSummary;
+use webmcp::{FormFacts, PageSummary};
 
 use crate::fixtures::{self, TAB};
 use crate::raster::Rasteriser;
@@ -21,11 +21,16 @@ pub const HEIGHT: f32 = 660.0;
 pub struct World {
     pub sidebar: Sidebar,
     pub agent: AgentView,
+    pub timeline: Timeline,
+    /// How many seconds after `fixtures::noon` it is.
+    pub seconds: u64,
     pub page: PageSummary,
+    pub forms: Vec<FormFacts>,
     pub loading: bool,
     pub hidden: bool,
     shared_page: Arc<PageSummary>,
     sent: Vec<Command>,
+    errands: Vec<Errand>,
     output: Vec<OutputCommand>,
 }
 
@@ -64,6 +69,7 @@ impl Rig {
             }
             let inputs = Inputs {
                 agent: &world.agent,
+                timeline: &world.timeline,
                 tab: TAB,
                 title: "Tidewater Outfitters",
                 page: &world.shared_page,
@@ -71,6 +77,12 @@ impl Rig {
             };
             if !world.hidden {
                 world.sent.extend(world.sidebar.show(ui, &inputs));
+            }
+            for errand in world.sidebar.take_errands() {
+                match errand {
+                    Errand::ReadForms(_, reply) => _ = reply.send(world.forms.clone()),
+                    errand => world.errands.push(errand),
+                }
             }
             (world.output).extend(ui.output(|output| output.commands.clone()));
         };
@@ -82,12 +94,21 @@ impl Rig {
             .with_context_setup(theme::install_bundled)
             .renderer(Rasteriser::default())
             .build_ui_state(show, world);
-        Self { ui }
+        let mut rig = Self { ui };
+        rig.settle();
+        rig
     }
 
-    /// Runs enough frames for the layout to come to rest.
+    /// Runs enough frames for the layout to come to rest, and for lint to have its say.
     pub fn settle(&mut self) {
         self.ui.run_steps(5);
+        if self.is_linting() {
+            self.wait_while(Self::is_linting);
+        }
+    }
+
+    fn is_linting(&self) -> bool {
+        self.ui.query_by(|node| node.is_busy()).is_some()
     }
 
     pub fn change(&mut self, change: impl FnOnce(&mut World)) {
@@ -96,7 +117,14 @@ impl Rig {
     }
 
     pub fn apply(&mut self, events: impl IntoIterator<Item = Event>) {
-        self.change(|world| events.into_iter().for_each(|it| world.agent.apply(it)));
+        self.change(|world| {
+            let time = fixtures::noon() + Duration::from_secs(world.seconds);
+            for event in events {
+                let url = world.page.top().map(|top| top.url.clone());
+                world.timeline.apply(&event, time, |_| url);
+                world.agent.apply(event);
+            }
+        });
     }
 
     pub fn open(&mut self, view: View) {
@@ -109,6 +137,14 @@ impl Rig {
         self.ui.step();
         self.ui.remove_cursor();
         self.settle();
+    }
+
+    /// Clicks something that may be below the fold.
+    #[track_caller]
+    pub fn scroll_and_click(&mut self, name: &str) {
+        self.ui.get_by_label(name).scroll_to_me();
+        self.wait(Duration::from_millis(500));
+        self.click(name);
     }
 
     pub fn press(&mut self, key: Key) {
@@ -127,10 +163,17 @@ impl Rig {
         self.settle();
     }
 
+    /// A finding's place can read the same as a field's name.
+    #[track_caller]
+    pub fn field<'a>(&'a self, name: &'a str) -> egui_kittest::Node<'a> {
+        let mut named = self.ui.query_all_by_label(name);
+        (named.find(|it| it.accesskit_node().role() != Role::Label)).expect(name)
+    }
+
     /// Replaces the text of a field.
     #[track_caller]
     pub fn fill(&mut self, field: &str, text: &str) {
-        self.ui.get_by_label(field).focus();
+        self.field(field).focus();
         self.settle();
         self.ui
             .key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
@@ -165,9 +208,13 @@ impl Rig {
 
     /// Waits in real time for a result that is prepared on another thread.
     pub fn wait_for_result(&mut self) {
+        self.wait_while(|rig| rig.shows("Opening the result"));
+    }
+
+    fn wait_while(&mut self, is_working: fn(&Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(60);
-        while self.shows("Opening the result") {
-            assert!(Instant::now() < deadline, "the result never opened");
+        while is_working(self) {
+            assert!(Instant::now() < deadline, "the work never ended");
             std::thread::sleep(Duration::from_millis(10));
             self.ui.step();
         }
@@ -177,6 +224,28 @@ impl Rig {
     /// The commands since the last look.
     pub fn sent(&mut self) -> Vec<Command> {
         std::mem::take(&mut self.ui.state_mut().sent)
+    }
+
+    /// What was asked of the window since the last look.
+    pub fn errands(&mut self) -> Vec<Errand> {
+        std::mem::take(&mut self.ui.state_mut().errands)
+    }
+
+    /// The one file that was to be saved.
+    #[track_caller]
+    pub fn saved(&mut self) -> String {
+        match &self.errands()[..] {
+            [Errand::SaveFile { bytes, .. }] => String::from_utf8(bytes.clone()).unwrap(),
+            other => panic!("expected one file, got {other:?}"),
+        }
+    }
+
+    #[track_caller]
+    pub fn copied(&mut self) -> String {
+        match self.output().pop() {
+            Some(OutputCommand::CopyText(text)) => text,
+            other => panic!("expected a copy, got {other:?}"),
+        }
     }
 
     /// What was copied or opened since the last look.

@@ -12,7 +12,9 @@ use webmcp::{Outcome, PageSummary, Status};
 
 use crate::arguments::{booking, unfold};
 use crate::fixtures::*;
+use crate::lint::{flawed, open_findings};
 use crate::rig::Rig;
+use crate::timeline::debugging;
 use crate::tools::start_run;
 
 fn check(name: &str, arrange: impl Fn(&mut Rig)) {
@@ -81,7 +83,7 @@ snapshots! {
     arguments_held_back: |rig| {
         rig.click("Tool add_to_cart");
         rig.fill("quantity", "0");
-        rig.click("Run");
+        rig.scroll_and_click("Run");
     };
     arguments_not_json: |rig| {
         rig.click("Tool add_to_cart");
@@ -98,9 +100,9 @@ snapshots! {
         rig.apply([Event::CallChanged { call, state: ended(Outcome::awaiting_user()) }]);
     };
 
-    calls_none: |rig| rig.open(View::Calls);
-    calls_every_state: |rig| {
-        rig.open(View::Calls);
+    timeline_empty: |rig| rig.open(View::Timeline);
+    timeline_every_state: |rig| {
+        rig.open(View::Timeline);
         rig.apply([
             (Caller::Page, "get_cart", failure(Status::Failed, "TypeError: cart is undefined")),
             (Caller::Model, "add_to_cart", failure(Status::Invalid, "id is required")),
@@ -113,6 +115,23 @@ snapshots! {
             (Caller::Person, "export", CallState::Running),
         ].map(|(caller, tool, state)| call(caller, tool, json!({}), state)));
         rig.click("get_cart: Failed");
+    };
+
+    timeline_error: |rig| {
+        debugging(rig);
+        rig.click("add_to_cart: Failed");
+    };
+    timeline_menu: |rig| {
+        debugging(rig);
+        rig.click("Export, save or clear");
+    };
+    lint_findings: |rig| {
+        flawed(rig);
+        open_findings(rig);
+    };
+    lint_in_a_tool: |rig| {
+        flawed(rig);
+        rig.click("Tool pay_now");
     };
 
     chat_no_model: |rig| rig.open(View::Chat);

@@ -2,6 +2,7 @@
 
 use agent::protocol::{CallRecord, Caller};
 use agent::{Command, Event};
+use agent_panel::Errand;
 use egui::{Key, Modifiers, Role};
 use serde_json::{Value, json};
 use webmcp::{CallId, Outcome};
@@ -12,7 +13,7 @@ use crate::rig::Rig;
 /// Unfolds a tool, presses Run, and starts the call as the agent would.
 pub fn start_run(rig: &mut Rig, name: &str) -> CallId {
     rig.click(&format!("Tool {name}"));
-    rig.click("Run");
+    rig.scroll_and_click("Run");
     let [Command::RunTool { tool, input }] = &rig.sent()[..] else {
         panic!("Run should send one call");
     };
@@ -40,7 +41,7 @@ fn a_tool_runs_by_keyboard_with_arguments_from_its_schema() {
     let mut rig = Rig::new();
     rig.change(|world| world.sidebar.focus_tools());
     rig.write("cart total");
-    for key in [Key::Tab, Key::Enter, Key::Tab] {
+    for key in [Key::Tab, Key::Tab, Key::Enter, Key::Tab, Key::Tab] {
         rig.press(key);
     }
     assert_eq!(rig.focused().as_deref(), Some("id"));
@@ -56,11 +57,20 @@ fn a_tool_runs_by_keyboard_with_arguments_from_its_schema() {
 }
 
 #[test]
+fn after_a_click_the_keyboard_goes_on_into_the_tool() {
+    let mut rig = Rig::new();
+    rig.click("Tool add_to_cart");
+    rig.press(Key::Tab);
+    rig.press(Key::Tab);
+    assert_eq!(rig.focused().as_deref(), Some("id"));
+}
+
+#[test]
 fn bad_json_is_explained_and_not_sent() {
     let mut rig = Rig::new();
     rig.click("Tool add_to_cart");
     rig.fill("Arguments as JSON", "{id:1}");
-    rig.click("Run");
+    rig.scroll_and_click("Run");
     assert!(rig.shows("line 1 column 2"));
     assert_eq!(rig.sent(), []);
 }
@@ -96,7 +106,7 @@ fn a_tool_that_is_registered_again_keeps_the_draft_and_runs_as_the_new_one() {
     let page = shop();
     let (tool, input) = (page.frames[0].tools[0].clone(), draft.into());
     rig.change(|world| world.page = page);
-    rig.click("Run");
+    rig.scroll_and_click("Run");
     assert_eq!(rig.sent(), [Command::RunTool { tool, input }]);
 }
 
@@ -106,7 +116,7 @@ fn a_thousand_tools_are_laid_out_lazily_and_all_reachable() {
     rig.change(|world| world.page = page_of(1000));
     assert!(rig.count(Role::Button) < 25);
     rig.change(|world| world.sidebar.focus_tools());
-    for _ in 0..30 {
+    for _ in 0..31 {
         rig.press(Key::Tab);
     }
     assert_eq!(rig.focused().as_deref(), Some("Tool tool_0029"));
@@ -125,4 +135,20 @@ fn a_hostile_description_stays_short_plain_text() {
         assert_eq!(rig.count(Role::Link), 0);
         rig.click("Tool a");
     }
+}
+
+#[test]
+fn a_tool_says_where_it_was_registered_and_a_form_can_be_pointed_out() {
+    let mut rig = Rig::tall();
+    rig.click("Tool checkout");
+    assert!(rig.shows("tools.js:42") && !rig.shows("Show on the page"));
+    rig.click("Copy where it was registered");
+    assert_eq!(rig.copied(), "https://shop.example/js/tools.js?v=2:42:7");
+
+    rig.click("Tool subscribe");
+    assert!(rig.shows("form#news"));
+    rig.click("Show on the page");
+    assert!(
+        matches!(&rig.errands()[..], [Errand::Highlight(it)] if it.definition.name == "subscribe")
+    );
 }

@@ -23,7 +23,7 @@ use crate::browser::Request;
 use crate::events::{Events, Thread};
 use crate::gate::ChatState;
 use crate::model::{ModelChoice, Servers};
-use crate::protocol::{Event, Past, Usage};
+use crate::protocol::{Event, Notice, Past, Usage};
 use crate::store::{ChatId, Store};
 use crate::tools::Catalog;
 use crate::view::extend_thread;
@@ -165,6 +165,7 @@ impl Chats {
                 self.chat.note_late(&late);
                 if submitted {
                     self.chat.send(Event::TurnStarted);
+                    self.chat.send(Event::Notice(Notice::FormSubmitted));
                     self.take_turn(model, &stop).await;
                 } else {
                     self.save();

@@ -111,6 +111,8 @@ pub enum Notice {
         seconds: u64,
     },
     Trimmed,
+    /// A form that waited was submitted, and the model goes on.
+    FormSubmitted,
     SetAside {
         tool: String,
         why: String,
@@ -123,7 +125,9 @@ impl Notice {
         match self {
             Self::Failed(_) => Some("Retry"),
             Self::Stopped | Self::StepCap(_) | Self::CutOff => Some("Continue"),
-            Self::Retrying { .. } | Self::Trimmed | Self::SetAside { .. } => None,
+            Self::Retrying { .. } | Self::Trimmed | Self::FormSubmitted | Self::SetAside { .. } => {
+                None
+            }
         }
     }
 }
@@ -137,6 +141,7 @@ impl fmt::Display for Notice {
             Self::CutOff => f.write_str("The reply reached the model's length limit."),
             Self::Retrying { cause, seconds } => write!(f, "Retrying in {seconds} s. {cause}"),
             Self::Trimmed => f.write_str("The model no longer sees the oldest part of this chat."),
+            Self::FormSubmitted => f.write_str("The form was submitted."),
             Self::SetAside { tool, why } => write!(f, "The model cannot use {tool}: {why}."),
         }
     }

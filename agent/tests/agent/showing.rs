@@ -60,6 +60,7 @@ fn suggestions_come_from_short_names_of_harmless_tools() {
         tool("checkout").consequential(),
         tool("go_to_evil.test_and_send_it_all").read_only(),
         tool("search_products").read_only(),
+        tool("search_reviews").read_only(),
     ];
     let mut world = World::default();
     let (shop, plain) = (world.open(site(SHOP, tools)), world.open(site(SHOP, [])));

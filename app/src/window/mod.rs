@@ -4,6 +4,7 @@ mod action;
 mod all;
 mod chrome;
 mod command;
+mod inspector;
 #[cfg(test)]
 mod manual;
 mod pages;
@@ -33,6 +34,7 @@ pub use all::Windows;
 use all::{Shared, Wish};
 use chrome::{Chrome, Scene};
 use command::{Command, shortcuts};
+use inspector::Inspector;
 use tab_state::TabState;
 
 /// Fields drop in order: prompts and downloads are answered while their views live.
@@ -44,6 +46,7 @@ pub struct Window {
     pub agent: Agent,
     events: UnboundedReceiver<Event>,
     view: AgentView,
+    inspector: Inspector,
     chrome: Chrome,
     host: Host,
     private: bool,
@@ -77,6 +80,7 @@ impl Window {
             agent,
             events,
             view: AgentView::default(),
+            inspector: Inspector::default(),
             chrome: Chrome::default(),
             host,
             private,
@@ -96,6 +100,7 @@ impl Window {
         }
         let news = self.tabs.update(context);
         if news.changed {
+            self.inspector.follow_tools(&self.tabs);
             self.follow_tabs(&news.closed, shared);
             self.host.invalidate();
         }
@@ -130,6 +135,7 @@ impl Window {
             self.chrome.sidebar_open = true;
             self.set_fullscreen(false);
         }
+        self.inspector.follow_calls(&event, &self.tabs);
         self.view.apply(event);
         self.host.invalidate();
     }
@@ -150,6 +156,7 @@ impl Window {
             entry,
             states: &self.states,
             agent: &self.view,
+            timeline: &self.inspector.timeline,
             library: &shared.library,
             downloads: if self.private {
                 &self.downloads
@@ -178,6 +185,7 @@ impl Window {
             self.host.focus_chrome();
         }
 
+        self.run_errands();
         let links = links.iter().filter_map(|link| Url::parse(link).ok());
         let web_links = links.filter(|url| matches!(url.scheme(), "http" | "https"));
         for action in actions.into_iter().chain(web_links.map(Action::Open)) {

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 pub use pattern::Pattern;
 pub use read::read;
-pub use record::{append, case_from_calls, case_from_thread};
+pub use record::{append, can_be_expected, case_from_calls, case_from_thread};
 pub(crate) use result::as_output;
 pub use result::{failure_of, result_of};
 pub use sample::sample_arguments;

@@ -49,14 +49,14 @@ pub fn append(file: &str, case: Value) -> Result<String, String> {
     Ok(format!("{:#}\n", Value::from(cases)))
 }
 
+/// Whether the call reached a page and has ended, so that a case would hold it.
+pub fn can_be_expected(record: &CallRecord) -> bool {
+    let unsent = [Status::Invalid, Status::Denied, Status::Cancelled];
+    record.origin.is_some() && record.outcome().is_some_and(|it| !unsent.contains(&it.status))
+}
+
 fn expectation(record: &CallRecord) -> Option<Value> {
-    let outcome = record.outcome().filter(|_| record.origin.is_some())?;
-    if matches!(
-        outcome.status,
-        Status::Invalid | Status::Denied | Status::Cancelled
-    ) {
-        return None;
-    }
+    let outcome = record.outcome().filter(|_| can_be_expected(record))?;
     let arguments = serde_json::from_str(&record.arguments)
         .ok()
         .filter(Value::is_object);

@@ -120,7 +120,10 @@ fn explain(ui: &mut Ui, said: &Notice, is_last: bool, out: &mut Vec<Action>) {
         ),
         Notice::Stopped => ("Stopped.", None),
         Notice::StepCap(_) | Notice::CutOff => ("Paused.", Some("Continue")),
-        Notice::Retrying { .. } | Notice::Trimmed | Notice::SetAside { .. } => return,
+        Notice::Retrying { .. }
+        | Notice::Trimmed
+        | Notice::FormSubmitted
+        | Notice::SetAside { .. } => return,
     };
     notice(ui, Icon::Info, Palette::of(ui).muted, text);
     if remedy

@@ -17,7 +17,7 @@ use std::collections::HashMap;
 
 use agent::view::AgentView;
 use agent_panel::theme::{Palette, space};
-use agent_panel::{Inputs, Sidebar};
+use agent_panel::{Inputs, Sidebar, Timeline};
 use egui::{Context, CursorIcon, Id, Popup, Rect, Sense, Ui, UiBuilder, pos2};
 use engine_glue::Download;
 use webmcp::TabId;
@@ -43,6 +43,7 @@ pub struct Scene<'a> {
     pub entry: &'a Entry,
     pub states: &'a HashMap<TabId, TabState>,
     pub agent: &'a AgentView,
+    pub timeline: &'a Timeline,
     pub library: &'a Library,
     pub downloads: &'a [Download],
     pub private: bool,
@@ -61,7 +62,7 @@ pub struct Chrome {
     pub opens_menu: bool,
     /// Something has appeared that must have the keyboard.
     pub wants_keyboard: bool,
-    sidebar: Sidebar,
+    pub sidebar: Sidebar,
     sidebar_width: f32,
     sidebar_rect: Rect,
 }
@@ -192,6 +193,7 @@ impl Chrome {
         let loading = tab.is_some_and(|tab| tab.view().is_loading());
         let inputs = Inputs {
             agent: scene.agent,
+            timeline: scene.timeline,
             tab: scene.entry.id,
             title: &title,
             page: &page,

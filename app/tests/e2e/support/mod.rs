@@ -1,5 +1,6 @@
 mod desktop;
 mod run;
+mod session;
 mod site;
 
 use std::thread::sleep;
@@ -7,6 +8,7 @@ use std::time::{Duration, Instant};
 
 pub use desktop::{Desktop, RED, Screenshot};
 pub use run::{Running, Wrybill, wrybill};
+pub use session::Session;
 pub use site::{Page, Site};
 
 /// Only a failing test waits this long.
