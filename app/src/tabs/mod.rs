@@ -74,10 +74,6 @@ impl Tabs {
         self.browser.clone()
     }
 
-    pub fn engine(&self) -> &Engine {
-        &self.engine
-    }
-
     pub fn entries(&self) -> &[Entry] {
         &self.list
     }
