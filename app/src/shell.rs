@@ -62,7 +62,10 @@ pub struct Services {
 enum Surface {
     Windows(Box<Windows>),
     Kiosk(Box<kiosk::Window>),
-    Offscreen { tabs: Box<Tabs>, _window: Offscreen },
+    Offscreen {
+        tabs: Box<Tabs>,
+        _window: Box<Offscreen>,
+    },
 }
 
 /// Why the shell stopped before its job was done.
@@ -261,7 +264,7 @@ impl Surface {
         );
         Ok(Self::Offscreen {
             tabs: Box::new(tabs),
-            _window: window,
+            _window: Box::new(window),
         })
     }
 

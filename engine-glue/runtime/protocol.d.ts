@@ -111,6 +111,7 @@ interface RelayMessages extends Omit<PageRequests, "register"> {
   survey: { frames: Step[] };
   bye: { persisted: boolean };
   resume: object;
+  loaded: object;
   oversized: { key?: number; call?: number };
   submitted: { call: number; target: string };
   answer: { query: number; text: string };

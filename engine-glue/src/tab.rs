@@ -38,6 +38,8 @@ pub enum Failure {
 /// Events may come from within a tab's own methods, so a listener only queues them.
 type Listener = Rc<dyn Fn(TabId, TabEvent)>;
 
+type Asker = Box<dyn FnOnce(&Page, Option<String>)>;
+
 pub struct Tab {
     id: TabId,
     view: View,
@@ -53,7 +55,7 @@ struct State {
     /// The navigation under way was not the page's own idea.
     user_navigates: bool,
     calls: HashMap<CallId, Box<dyn Fn(Outcome)>>,
-    queries: HashMap<u64, Box<dyn FnOnce(&Page, Option<String>)>>,
+    queries: HashMap<u64, Asker>,
     last_query: u64,
     /// The page's revision as last reported, and when that was.
     revision: (u64, Instant),

@@ -40,6 +40,8 @@ pub enum FromFrame {
         persisted: bool,
     },
     Resume {},
+    /// The top document is complete.
+    Loaded {},
     /// Stands in for a request or a result past the size limit.
     Oversized {
         key: Option<Key>,

@@ -19,6 +19,9 @@ pub(crate) struct Document {
     pub children: BTreeMap<Slot, DocumentId>,
     pub policy: Policy,
     pub registry: Registry,
+    /// A top document that is not complete. WebKit can call a load finished between the fetches of
+    /// a module graph, before any of it has run.
+    pub loading: bool,
     /// `waitForToolsUntil` is pending.
     pub held: bool,
     pub notes: Vec<Note>,

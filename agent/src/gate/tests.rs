@@ -7,6 +7,7 @@ use webmcp::{Annotations, Definition, DocumentId, ToolId};
 use super::*;
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a test holds only a few")]
 enum Step {
     Call(Tool, Choice),
     Navigate(Url),
@@ -14,6 +15,7 @@ enum Step {
     Read(Origin),
 }
 
+#[expect(clippy::large_enum_variant, reason = "a test holds only a few")]
 enum Fact {
     Seen(Origin),
     Untrusted(Origin),

@@ -185,7 +185,7 @@ fn check(key: &str, item: &Item) -> Result<()> {
         .find(|setting| setting.key == key)
         .map(|setting| &setting.kind)
     {
-        None if key == MODEL => return to_model(item).map(drop),
+        None if key == MODEL => to_model(item).map(drop),
         None => bail!("there is no setting named {key}"),
         Some(Kind::Switch) if !item.is_bool() => bail!("{key} must be true or false"),
         Some(Kind::Folder) if !item.is_str() => bail!("{key} must be a path in quotes"),

@@ -49,7 +49,7 @@ fn the_keyboard_moves_between_chrome_and_page() {
     assert_eq!(site.report(), "one");
     desktop.press("ctrl+l");
     desktop.write("not for the page");
-    desktop.click(150, 100);
+    desktop.click(90, 100);
     desktop.write(" two\n");
     assert_eq!(site.report(), "one two");
 }
@@ -184,8 +184,7 @@ fn a_tool_is_run_by_hand_with_no_model() {
     let screen = desktop.screenshot();
     let (x, y) = (240..500)
         .flat_map(|y| (900..1260).map(move |x| (x, y)))
-        .filter(|&(x, y)| screen.at(x, y) == Palette::LIGHT.accent)
-        .last()
+        .rfind(|&(x, y)| screen.at(x, y) == Palette::LIGHT.accent)
         .unwrap();
     desktop.click(x - 10, y - 10);
     assert_eq!(site.report(), "pinged");

@@ -179,3 +179,24 @@ fn a_form_in_a_declarative_shadow_root_is_found_unasked() {
     ));
     assert_eq!(wrybill(&["tools", &site.url()]).json()[0]["name"], "inner");
 }
+
+#[test]
+fn a_page_is_not_ready_between_the_fetches_of_its_modules() {
+    let site = Site::new("<iframe src=/frame></iframe><script type=module src=/0.js></script>");
+    for link in 0..200 {
+        site.serve(
+            &format!("/{link}.js"),
+            Page::raw("text/javascript", format!("import './{}.js'", link + 1)),
+        );
+    }
+    site.serve(
+        "/200.js",
+        Page::raw("text/javascript", "tool('last', () => {})"),
+    );
+    site.serve(
+        "/frame",
+        Page::html("<script>tool('first', () => {})</script>"),
+    );
+    let tools = wrybill(&["tools", &site.url()]).json();
+    assert_eq!([&tools[0]["name"], &tools[1]["name"]], ["first", "last"]);
+}

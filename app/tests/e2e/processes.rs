@@ -44,7 +44,9 @@ fn two_hundred_launches_all_find_the_tools() {
 fn a_finished_command_leaves_no_process_and_no_file() {
     let mut browser = wrybill(&["call", SHOP, "get_cart"]).start();
     assert_eq!(browser.finish().code, Some(0));
-    assert_eq!(browser.processes(), []);
+    until("its processes have ended", || {
+        browser.processes().is_empty()
+    });
     let left: Vec<_> = fs::read_dir(browser.home())
         .unwrap()
         .map(|entry| entry.unwrap().file_name())

@@ -69,9 +69,18 @@ function listenToWindow() {
     post([JSON.stringify({ resume: {} })]);
     keepListening();
   });
+  if (window === top) {
+    on("readystatechange", reportIfLoaded);
+    reportIfLoaded();
+  }
   // An element's `load` event stops short of the window.
   invoke(ownDocument, "addEventListener", "load", elementLoaded, true);
   watchNewDocument();
+}
+
+/** After the `load` handlers, or after a stop, which fires none. */
+function reportIfLoaded() {
+  if (read(ownDocument, "readyState") === "complete") later(() => tell("loaded", {}));
 }
 
 /** @param {Event} event */

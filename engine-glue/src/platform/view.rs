@@ -56,7 +56,7 @@ pub struct View {
     holder: gtk::Box,
     overtaking: Rc<Overtaking>,
     switchboard: Rc<Switchboard>,
-    _owner: wry::WebView,
+    _owner: Box<wry::WebView>,
 }
 
 impl View {
@@ -103,7 +103,7 @@ impl View {
             engine: engine.clone(),
             stage: stage.clone(),
             holder,
-            _owner: owner,
+            _owner: Box::new(owner),
         })
     }
 

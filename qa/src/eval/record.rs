@@ -52,7 +52,10 @@ pub fn append(file: &str, case: Value) -> Result<String, String> {
 /// Whether the call reached a page and has ended, so that a case would hold it.
 pub fn can_be_expected(record: &CallRecord) -> bool {
     let unsent = [Status::Invalid, Status::Denied, Status::Cancelled];
-    record.origin.is_some() && record.outcome().is_some_and(|it| !unsent.contains(&it.status))
+    record.origin.is_some()
+        && record
+            .outcome()
+            .is_some_and(|it| !unsent.contains(&it.status))
 }
 
 fn expectation(record: &CallRecord) -> Option<Value> {

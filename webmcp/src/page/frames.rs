@@ -201,6 +201,13 @@ impl Page {
         self.answer_lists();
     }
 
+    pub(super) fn loaded(&mut self, from: DocumentId) {
+        if let Some(document) = self.tree.get_mut(from) {
+            document.loading = false;
+            self.revision += 1;
+        }
+    }
+
     pub(super) fn bye(&mut self, from: DocumentId, persisted: bool) {
         match self.tree.get(from).and_then(|document| document.parent) {
             // A cached subframe goes with its top document.
@@ -318,6 +325,7 @@ impl Arrival {
             parent: None,
             children: BTreeMap::new(),
             registry: Registry::default(),
+            loading: self.hello.top,
             held: false,
             notes: Vec::new(),
             refusals: Vec::new(),

@@ -125,10 +125,13 @@ impl Page {
         owners.any(|owner| owner.registry.has(name))
     }
 
-    /// Whether every frame has found its place and no `waitForToolsUntil` is pending.
+    /// Whether the page has loaded, every frame has found its place, and no `waitForToolsUntil` is pending.
     pub fn is_settled(&self) -> bool {
         self.lobby.values().all(|arrival| arrival.overdue)
-            && self.tree.documents().all(|document| !document.held)
+            && self
+                .tree
+                .documents()
+                .all(|document| !document.held && !document.loading)
     }
 
     /// The top document's ordinary forms, as of the last [`Question::PlainForms`].
@@ -159,6 +162,7 @@ impl Page {
     /// The engine has loaded a style sheet for some frame. It drops the rules that use the tool
     /// pseudo-classes, so the relays need their source.
     pub fn style_sheet(&mut self, url: &str, css: &str) {
+        let url = url.split('#').next().unwrap_or(url);
         let css = css.trim_start_matches('\u{feff}');
         let is_known = self
             .style_sheets
@@ -242,6 +246,7 @@ impl Page {
                 stack,
             } => self.failure(from, call, error, detail, stack),
             FromFrame::Hold { held } => self.hold(from, held),
+            FromFrame::Loaded {} => self.loaded(from),
             FromFrame::Relaxed {} => self.relax(from),
             FromFrame::Note { note } => self.note(from, note),
         }

@@ -44,6 +44,10 @@ impl Rig {
         let url = format!("{origin}/{token}");
         let hello = json!({ "origin": origin, "url": url, "secure": true, "top": top, "name": "" });
         self.say(token, json!({ "hello": hello }));
+        if top {
+            assert!(!self.page.is_settled());
+            self.say(token, json!({ "loaded": {} }));
+        }
     }
 
     pub fn adopt(&mut self, parent: u64, child: u64, slot: u32, allow: &str) {

@@ -74,8 +74,12 @@ fn the_next_visitor_finds_nothing_of_the_last() {
     });
     stand.sees_page();
     stand.tap(PAGE);
-    stand.desktop.press("ctrl+v");
-    assert_eq!(site.report(), "pasted ");
+    // The new page may not yet have the keyboard.
+    let pasted = crate::support::eventually("the page hears of a paste", || {
+        stand.desktop.press("ctrl+v");
+        site.report_if_any()
+    });
+    assert_eq!(pasted, "pasted ");
     stand.tap(COMPOSER);
     stand.desktop.press("ctrl+z ctrl+z");
     is_asked("Hello");

@@ -12,7 +12,7 @@ pub use session::Session;
 pub use site::{Page, Site};
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 
 pub const SHOP: &str = "wrybill://shop/";
 

@@ -37,10 +37,9 @@ impl Wrybill {
             .env_clear()
             .env("PATH", env::var_os("PATH").unwrap())
             .env("LANG", "C.UTF-8");
-        // A mistyped address must not lead out of this machine.
+        // A mistyped address becomes a search, which must not leave this machine.
         static SINK: LazyLock<Mutex<Site>> = LazyLock::new(|| Site::new("").into());
-        command
-            .envs(["http_proxy", "https_proxy"].map(|name| (name, SINK.lock().unwrap().origin())));
+        command.env("https_proxy", SINK.lock().unwrap().origin());
         command.env("no_proxy", "localhost,.localhost,127.0.0.0/8,127.0.0.1,::1");
         for name in ["HOME", "XDG_RUNTIME_DIR", "TMPDIR"] {
             command.env(name, home.path());
