@@ -43,7 +43,7 @@ fn links_open_in_new_tabs() {
     let (site, desktop) = (Site::new(""), Desktop::new());
     let behind = site.titled(
         "Behind",
-        "<script>report(document.visibilityState)</script>",
+        "<script>report(`${document.visibilityState} at ${innerWidth}`)</script>",
     );
     let links = format!(
         "{RED}<a {BIG} href={behind}></a><a {BIG} target=_blank href={}></a>",
@@ -52,7 +52,7 @@ fn links_open_in_new_tabs() {
     let _browser = desktop.open(wrybill(&[&site.titled("Links", &links)]), "Links");
     desktop.wait_for_red_page();
     desktop.click_with(2, 400, 200);
-    assert_eq!(site.report(), "hidden");
+    assert_eq!(site.report(), "hidden at 876");
     desktop.wait_to_see("the link's target shows", |screen| {
         screen.at(60, 776) != Color32::RED
     });
@@ -62,7 +62,7 @@ fn links_open_in_new_tabs() {
         screen.at(600, 220) != Color32::RED
     });
     desktop.click(480, 222);
-    assert_eq!(site.report(), "hidden");
+    assert_eq!(site.report(), "hidden at 876");
     desktop.click(400, 500);
     desktop.window("Blank");
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use webmcp::limits;
 
-use crate::support::{Site, wrybill};
+use crate::support::{Desktop, Site, wrybill};
 
 /// Runs the body of an asynchronous function in a page, where `attempt` gives "ok" or the refusal.
 fn evaluate(body: &str) -> Value {
@@ -85,9 +85,8 @@ fn a_definition_past_a_limit_is_refused_and_the_next_one_works() {
     assert_eq!(seen[3], "ok");
 }
 
-#[test]
-fn a_flood_is_refused_while_another_tab_carries_on() {
-    let flood = Site::new(&format!(
+fn flood() -> Site {
+    Site::new(&format!(
         "<script>(async () => {{
            for (let told; ; ) {{
              const requests = Array.from({{ length: {} + 1 }}, () => document.modelContext.getTools());
@@ -96,7 +95,12 @@ fn a_flood_is_refused_while_another_tab_carries_on() {
            }}
          }})()</script>",
         limits::BACKLOG
-    ));
+    ))
+}
+
+#[test]
+fn a_flood_is_refused_while_another_tab_carries_on() {
+    let flood = flood();
     let calm = Site::new(
         "<script>(async () => {
            while (!(await fetch('/go')).ok);
@@ -111,4 +115,15 @@ fn a_flood_is_refused_while_another_tab_carries_on() {
     assert_refused(&flood.report(), "too quickly");
     calm.serve("/go", crate::support::Page::html(""));
     assert_eq!(calm.report(), 20);
+}
+
+#[test]
+fn a_flood_leaves_the_window_working() {
+    let (flood, calm, desktop) = (flood(), Site::new(""), Desktop::new());
+    let _browser = desktop.open(wrybill(&[&flood.url()]), "http");
+    assert_refused(&flood.report(), "too quickly");
+    desktop.press("ctrl+t");
+    desktop.window("New tab");
+    desktop.go_to(&calm.titled("Calm", ""));
+    desktop.window("Calm");
 }

@@ -65,7 +65,7 @@ impl View {
         engine: &Engine,
         stage: &Stage,
     ) -> Result<Self, Error> {
-        let holder = gtk::Box::builder().expand(true).no_show_all(true).build();
+        let holder = gtk::Box::builder().expand(true).visible(true).build();
         stage.attach(&holder, 0, 0, 1, 1);
         let owner = WebViewBuilder::new()
             .with_related_view(other.clone())
@@ -94,7 +94,7 @@ impl View {
             super::confinement::confine(&webkit, warden);
         }
         // A hidden page has its timers throttled, so headless ones all count as shown.
-        holder.set_visible(engine.0.headless);
+        holder.set_child_visible(engine.0.headless);
         Ok(Self {
             overtaking: Overtaking::watch(&webkit),
             switchboard: Switchboard::of(&webkit),
@@ -169,7 +169,9 @@ impl View {
     }
 
     pub fn set_shown(&self, shown: bool) {
-        self.holder.set_visible(shown || self.engine.0.headless);
+        // Unlike `set_visible`, this leaves a page behind with the size that it will have on show.
+        self.holder
+            .set_child_visible(shown || self.engine.0.headless);
     }
 
     pub fn focus(&self) {
