@@ -158,7 +158,8 @@ fn serve(visitors: usize) {
     let mut warm = [0; 3];
     for visitor in 1..=visitors {
         assert_eq!(site.report(), "up");
-        if visitor == 1 {
+        // A page that has been painted holds some more files, as the last one will.
+        if visitor == 1 || visitor == WARM || visitor % 50 == 0 {
             stand.sees_page();
         }
         stand.tap((800, 230));
@@ -171,6 +172,8 @@ fn serve(visitors: usize) {
         }
         stand.tap(START_OVER);
     }
+    assert_eq!(site.report(), "up");
+    println!("at the end: {:?}", footprint(&stand.kiosk));
     until(&format!("the kiosk is back near {warm:?}"), || {
         let [memory, processes, files] = footprint(&stand.kiosk);
         memory < warm[0] + 30_000 && processes <= warm[1] && files <= warm[2] + 4
