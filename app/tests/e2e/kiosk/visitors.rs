@@ -134,6 +134,9 @@ fn footprint(kiosk: &Running) -> [usize; 3] {
         processes.len(),
         fs::read_dir(format!("/proc/{}/fd", kiosk.id()))
             .unwrap()
+            .filter_map(|entry| fs::read_link(entry.ok()?.path()).ok())
+            // WebKit opens these once, some seconds in, to watch the system's memory.
+            .filter(|file| !file.starts_with("/proc") && !file.starts_with("/sys"))
             .count(),
     ]
 }
@@ -158,8 +161,7 @@ fn serve(visitors: usize) {
     let mut warm = [0; 3];
     for visitor in 1..=visitors {
         assert_eq!(site.report(), "up");
-        // A page that has been painted holds some more files, as the last one will.
-        if visitor == 1 || visitor == WARM || visitor % 50 == 0 {
+        if visitor == 1 {
             stand.sees_page();
         }
         stand.tap((800, 230));
