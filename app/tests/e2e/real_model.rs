@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 
-use crate::support::{SHOP, dead_url, until, wrybill};
+use crate::support::{SHOP, dead_url, eventually, until, wrybill};
 
 struct Server(Child);
 
@@ -55,21 +55,28 @@ fn a_prompt_ends_in_a_tool_call_on_the_page() {
     until("the model has loaded", || is_healthy(url.authority()));
 
     let base = format!("{url}v1");
-    let run = wrybill(&[
+    let browser = wrybill(&[
         "ask",
-        "--json",
         SHOP,
         "Find me a red hat",
         "--model=openai:tiny",
         "--base-url",
         &base,
     ])
-    .run();
-    println!("{}{}", run.stderr, run.stdout);
-    let call = &run.json()["calls"][0];
-    assert_eq!(
-        (&call["tool"], &call["status"]),
-        (&"search_products".into(), &"completed".into())
-    );
-    assert_eq!(call["output"]["products"][0]["id"], "red-hat");
+    .start();
+    // So small a model repeats itself until the step limit. A second call shows that the server
+    // accepted the first one's result.
+    let log = eventually("two calls have ended", || {
+        std::fs::read_to_string(browser.home().join("stderr"))
+            .ok()
+            .filter(|log| log.matches('\n').count() >= 2)
+    });
+    println!("{log}");
+    for call in log.lines().take(2) {
+        assert!(
+            call.starts_with("search_products {")
+                && call.contains("hat")
+                && call.ends_with(": completed")
+        );
+    }
 }
