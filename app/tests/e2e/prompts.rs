@@ -50,20 +50,23 @@ fn a_page_with_unsaved_work_can_keep_its_tab() {
 
 #[test]
 fn a_login_is_asked_for() {
-    let (site, desktop) = (Site::new(""), Desktop::new());
+    let site = Site::new("");
     let staff = site.serve(
         "/staff",
         Page::html("<title>Welcome</title>").behind_login("Basic dXNlcjpzZWNyZXQ="),
     );
-    let _browser = desktop.open(wrybill(&[&site.titled("Home", RED)]), "Home");
-    desktop.go_to(&staff);
-    desktop.wait_for_prompt();
-    desktop.press("Escape");
-    desktop.window("Refused");
-    desktop.press("F5");
-    desktop.wait_for_prompt();
-    desktop.write("user\tsecret\n");
-    desktop.window("Welcome");
+    for (keys, title) in [
+        ("Escape", "Refused"),
+        ("u s e r Tab s e c r e t Return", "Welcome"),
+    ] {
+        let desktop = Desktop::new();
+        let _browser = desktop.open(wrybill(&[&site.titled("Home", RED)]), "Home");
+        desktop.wait_for_red_page();
+        desktop.go_to(&staff);
+        desktop.wait_for_prompt();
+        desktop.press(keys);
+        desktop.window(title);
+    }
 }
 
 #[test]

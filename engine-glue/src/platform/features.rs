@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use gtk::prelude::*;
 use gtk::{cairo, gdk, gdk_pixbuf, glib};
@@ -13,8 +13,9 @@ use webkit2gtk::{
 
 use super::{View, ViewEvent};
 
-/// A view that arrives here has been asked to close, and its page has agreed.
-pub(super) const CLOSING: &str = "about:blank#wrybill-closing";
+/// A view that arrives here has been asked to close, and its page has agreed. No page can guess it.
+pub(super) static CLOSING: LazyLock<String> =
+    LazyLock::new(|| format!("about:blank#{}", glib::uuid_string_random()));
 
 /// Counting stops here.
 pub const MOST_MATCHES: u32 = 1000;
@@ -141,7 +142,7 @@ impl View {
     /// Closes the tab unless the page asks the user, who chooses to stay.
     pub fn ask_to_close(&self) {
         // WebKit's `try_close` gives the page only 50 ms, so a busy one would lose its work.
-        self.webkit.load_uri(CLOSING);
+        self.webkit.load_uri(&CLOSING);
     }
 
     pub fn zoom(&self) -> f64 {

@@ -50,7 +50,7 @@ fn connect_loads(view: &WebView, handle: Handler) {
         #[strong]
         replacing,
         move |view, event| match event {
-            LoadEvent::Committed if view.uri().as_deref() == Some(CLOSING) =>
+            LoadEvent::Committed if view.uri().as_deref() == Some(&CLOSING) =>
                 handle(ViewEvent::Closed),
             LoadEvent::Started if !replacing.take() => handle(ViewEvent::Started),
             LoadEvent::Committed => handle(ViewEvent::Committed),
