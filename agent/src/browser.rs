@@ -69,6 +69,8 @@ pub enum Wait {
     Ready,
     /// Once it is ready and registrations have paused for a moment.
     Quiet,
+    /// Once the page's scripts have paused, which those of a hung page never do.
+    Idle,
     /// Once a tool has this name, and this origin if one is given.
     Tool {
         name: String,

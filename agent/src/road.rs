@@ -9,13 +9,14 @@ use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 use webmcp::{CallId, Origin, Outcome, Status, TabId, Tool, ToolId, ToolKind};
 
-use crate::browser::{Browser, Request};
+use crate::browser::{Browser, Request, Wait};
 use crate::events::{Events, Thread};
 use crate::gate::{self, Action, Question, Schema, Verdict};
 use crate::lock;
 use crate::protocol::{CallRecord, CallState, Caller, Card, Choice, Event};
 
 const MAX_CACHED_SCHEMAS: usize = 512;
+const HUNG_AFTER: Duration = Duration::from_secs(1);
 
 /// Who answers when the gate asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -264,19 +265,19 @@ impl Trip {
         }
         let has_second_outcome = tool.kind != ToolKind::PlainForm;
         let (sender, mut outcomes) = mpsc::unbounded_channel();
-        self.running_in = Some(tool.tab);
+        let tab = tool.tab;
+        self.running_in = Some(tab);
         self.road.browser().send(Request::Call {
             call: self.id,
             tool,
             input,
             outcomes: sender,
         });
-        let outcome = tokio::time::timeout(timeout, self.receive(&mut outcomes)).await;
-        let outcome = self.end(outcome.unwrap_or_else(|_| {
-            let seconds = timeout.as_secs_f64();
-            let cause = format!("The tool did not answer within {seconds} s.");
-            Outcome::error(Status::Timeout, cause)
-        }));
+        let outcome = match tokio::time::timeout(timeout, self.receive(&mut outcomes)).await {
+            Ok(outcome) => outcome,
+            Err(_) => self.time_out(tab, timeout).await,
+        };
+        let outcome = self.end(outcome);
         let waits = outcome.status == Status::AwaitingUser && has_second_outcome;
         if waits && self.road.events.are_heard() {
             tokio::spawn(self.wait_for_user(outcomes, later));
@@ -294,6 +295,20 @@ impl Trip {
             duration: self.started.elapsed(),
         });
         outcome
+    }
+
+    /// Aborts the tool, and tells a slow one from a page that has hung.
+    async fn time_out(&mut self, tab: TabId, timeout: Duration) -> Outcome {
+        let (browser, call) = (self.road.browser(), self.id);
+        browser.send(Request::Cancel { tab, call });
+        self.running_in = None;
+        let idle = tokio::time::timeout(HUNG_AFTER, browser.inspect(tab, Wait::Idle)).await;
+        let seconds = timeout.as_secs_f64();
+        let cause = match idle {
+            Ok(_) => format!("The tool did not answer within {seconds} s."),
+            Err(_) => format!("The page hangs, and its tool did not answer within {seconds} s."),
+        };
+        Outcome::error(Status::Timeout, cause)
     }
 
     async fn wait_for_user(

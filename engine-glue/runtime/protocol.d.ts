@@ -113,7 +113,7 @@ interface RelayMessages extends Omit<PageRequests, "register"> {
   resume: object;
   loaded: object;
   oversized: { key?: number; call?: number };
-  submitted: { call: number; target: string };
+  submitted: { call: number; target: string; action: string };
   answer: { query: number; text: string };
 }
 
@@ -138,7 +138,7 @@ type FromBrowser = Tagged<
     collect: { call: number };
     query: { query: number; question: "nothing" | "visibleText" | "plainForms" | "formFacts" };
     declaredRoots: object;
-    styleSheet: { url: string; css: string };
+    styleSheet: { url: string; css: string | null };
   }
 >;
 

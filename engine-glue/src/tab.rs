@@ -294,6 +294,7 @@ impl State {
                 self.user_navigates = false;
                 self.page.navigation_dropped(None);
             }
+            ViewEvent::NoFrameContent(url) => self.page.frame_navigation_dropped(url),
             ViewEvent::Failed(failure) => {
                 self.page.navigation_dropped(Some(&failure.to_string()));
                 self.failure = Some(failure);

@@ -47,10 +47,11 @@ pub enum FromFrame {
         key: Option<Key>,
         call: Option<CallId>,
     },
-    /// A form was really submitted, to this browsing context name.
+    /// A form was really submitted, to this browsing context name and address.
     Submitted {
         call: CallId,
         target: String,
+        action: String,
     },
     Answer {
         query: u64,
@@ -225,10 +226,10 @@ pub enum ToFrame {
     },
     /// Some document of the page declares shadow roots in its HTML.
     DeclaredRoots,
-    /// The source of a style sheet that uses the tool pseudo-classes.
+    /// The source of a style sheet that uses the tool pseudo-classes. `None` if it could not be read.
     StyleSheet {
         url: Arc<str>,
-        css: Arc<str>,
+        css: Option<Arc<str>>,
     },
 }
 

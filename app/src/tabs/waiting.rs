@@ -25,7 +25,7 @@ pub struct Waiter {
     wait: Wait,
     reply: Reply<Arc<PageSummary>>,
     ready_since: Option<Instant>,
-    /// Whether the page, asked at the end of a quiet period, has answered that it is not just busy.
+    /// Whether the page has answered that its silence is not that of a busy one.
     caught_up: Option<Rc<Cell<bool>>>,
     pub deadline: Option<Instant>,
 }
@@ -62,6 +62,7 @@ impl Waiter {
         match &self.wait {
             Wait::Now => true,
             Wait::Ready => tab.is_ready(),
+            Wait::Idle => self.caught_up.get_or_insert_with(|| tab.catch_up()).get(),
             Wait::Tool { name, origin } => tab.has_tool(name, origin.as_ref()),
             Wait::Quiet if !tab.is_ready() => false,
             Wait::Quiet => {

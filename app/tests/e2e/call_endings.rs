@@ -50,6 +50,7 @@ fn a_submission_gives_the_json_ld_of_the_next_page() {
         ("action=/moved method=post", receipt()),
         ("action=/receipt target=side", receipt()),
         ("action=/empty", Value::Null),
+        ("action=/empty target=side", Value::Null),
         ("action=/receipt target=_blank", Value::Null),
         ("action=javascript:void(0)", Value::Null),
         ("action=#done", Value::Null),
@@ -176,5 +177,5 @@ fn a_crashed_process_ends_a_call() {
 fn a_hung_process_ends_a_call() {
     let site = Site::new("<script>tool('t', () => { for (;;); })</script>");
     let run = wrybill(&["call", "--json", "--timeout=5", &site.url(), "t"]).run();
-    assert_ends(&run.json(), "timeout", "");
+    assert_ends(&run.json(), "timeout", "The page hangs");
 }

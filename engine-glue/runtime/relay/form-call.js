@@ -158,7 +158,7 @@ class FormCall {
       (method !== "post" && !target && this.#onlyScrollsTo(action));
     if (loadsNothing) return finish("result", { call: id, output: null });
     this.close();
-    tell("submitted", { call: id, target });
+    tell("submitted", { call: id, target, action: action.href });
   }
 
   /**

@@ -14,7 +14,8 @@ const withMarkers = (css) =>
 
 /**
  * The linked and imported sheets that use the pseudo-classes, as the browser saw them load.
- * @type {Map<string, string>}
+ * `null` marks one that the browser could not read.
+ * @type {Map<string, string | null>}
  */
 const sheetSources = new Map();
 const restoredSheets = new WeakSet();
@@ -65,10 +66,10 @@ function restoreSheet(sheet, root) {
       if (styleSheet) restoreSheet(styleSheet, root);
   }
   if (restoredSheets.has(sheet)) return;
-  const source = sheet.href
-    ? sheetSources.get(sheet.href.split("#")[0])
-    : sheet.ownerNode?.textContent;
-  if (typeof source !== "string") return;
+  const url = sheet.href?.split("#")[0];
+  const source = url ? sheetSources.get(url) : sheet.ownerNode?.textContent;
+  if (url && source === null && toolForms.size > 0 && importsOf(sheet)) void refetch(url);
+  if (!source) return;
   restoredSheets.add(sheet);
   if (!/:tool-/i.test(source)) return;
 
@@ -88,6 +89,18 @@ function restoreSheet(sheet, root) {
     sheet.insertRule(rule, index);
   });
   if (sheet.parentStyleSheet) reapply(outermost(sheet));
+}
+
+/**
+ * The last resort, for a sheet that the page itself may read. It can cost a second request.
+ * @param {string} url
+ */
+async function refetch(url) {
+  sheetSources.set(url, "");
+  const response = await fetch(url, { cache: "force-cache" }).catch(() => {});
+  if (!response?.ok) return;
+  sheetSources.set(url, await response.text());
+  changed();
 }
 
 /**

@@ -122,6 +122,11 @@ fn connect_responses(view: &WebView, handle: Handler) {
         };
         if matches!(response.status_code(), 204 | 205) {
             decision.ignore();
+            if !decision.is_main_frame_main_resource() {
+                handle(ViewEvent::NoFrameContent(
+                    &response.uri().unwrap_or_default(),
+                ));
+            }
             return true;
         }
         if decision.is_main_frame_main_resource() && !decision.is_mime_type_supported() {
@@ -151,7 +156,11 @@ fn connect_sources(view: &WebView, handle: Handler) {
                 .response()
                 .and_then(|response| response.mime_type());
             let event: for<'a> fn(&'a str, &'a str) -> ViewEvent<'a> = match media_type.as_deref() {
-                Some("text/css") => |url, css| ViewEvent::StyleSheet { url, css },
+                // WebKit cannot find a resource by an address that was redirected or has a fragment.
+                Some("text/css") => |url, css| ViewEvent::StyleSheet {
+                    url,
+                    css: Some(css).filter(|css| !matches!(*css, "" | "\0")),
+                },
                 Some("text/html") => |_, source| ViewEvent::Html(source),
                 Some(other) if other.ends_with("javascript") => {
                     |_, source| ViewEvent::Script(source)

@@ -30,7 +30,8 @@ pub enum ViewEvent<'a> {
     Html(&'a str),
     StyleSheet {
         url: &'a str,
-        css: &'a str,
+        /// `None` if the engine cannot give it.
+        css: Option<&'a str>,
     },
     Script(&'a str),
     Started,
@@ -38,6 +39,8 @@ pub enum ViewEvent<'a> {
     Finished,
     /// The navigation's response was not a document, and the page stays.
     NoContent,
+    /// The same for some subframe, which had asked for this address.
+    NoFrameContent(&'a str),
     Failed(Failure),
     /// The web process ended, in the way described.
     Terminated(&'static str),

@@ -20,6 +20,8 @@ pub(super) struct Call {
     /// `None` for the browser's agent.
     caller: Option<Caller>,
     stage: Stage,
+    /// Where its form was submitted to, without query or fragment.
+    action: Option<String>,
 }
 
 #[derive(Debug)]
@@ -121,6 +123,17 @@ impl Page {
         }
     }
 
+    /// Some subframe's request for `url` was answered with no document. The engine does not say whose.
+    pub fn frame_navigation_dropped(&mut self, url: &str) {
+        let asked_for_it = |call: &Call| {
+            matches!(call.stage, Stage::Navigating(Destination::Frame(..)))
+                && call.action.as_deref() == Some(without_query(url))
+        };
+        for id in self.agent_calls(asked_for_it) {
+            self.end(id, Outcome::completed(None), None);
+        }
+    }
+
     /// <https://webmachinelearning.github.io/webmcp/#dom-modelcontext-executetool>
     pub(super) fn execute(
         &mut self,
@@ -210,6 +223,7 @@ impl Page {
                 tool,
                 caller,
                 stage: Stage::Sent,
+                action: None,
             },
         );
         Ok(())
@@ -271,11 +285,12 @@ impl Page {
     }
 
     /// A page that called gets `null` now. The agent waits for the page that the form leads to.
-    pub(super) fn submitted(&mut self, from: DocumentId, id: CallId, target: &str) {
+    pub(super) fn submitted(&mut self, from: DocumentId, id: CallId, target: &str, action: &str) {
         let destination = self.target(from, target);
         match (self.reported(from, id), destination) {
             (Some(call), Some(destination)) if call.caller.is_none() => {
-                call.stage = Stage::Navigating(destination)
+                call.stage = Stage::Navigating(destination);
+                call.action = Some(without_query(action).into());
             }
             (Some(_), _) => self.end(id, Outcome::completed(None), None),
             (None, _) => {}
@@ -428,6 +443,10 @@ impl Page {
             duration,
         }));
     }
+}
+
+fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or(url)
 }
 
 fn unknown(event: &str) -> Outcome {

@@ -64,8 +64,8 @@ pub struct Page {
     /// The calls that documents made, by their own keys.
     requests: HashMap<(DocumentId, Key), CallId>,
     queries: Vec<u64>,
-    /// By URL, the loaded style sheets that use the tool pseudo-classes.
-    style_sheets: BTreeMap<Arc<str>, Arc<str>>,
+    /// By URL, the loaded style sheets that use the tool pseudo-classes, or may.
+    style_sheets: BTreeMap<Arc<str>, Option<Arc<str>>>,
     timeline: Timeline,
     declares_roots: bool,
     budget: Budget,
@@ -160,22 +160,21 @@ impl Page {
     }
 
     /// The engine has loaded a style sheet for some frame. It drops the rules that use the tool
-    /// pseudo-classes, so the relays need their source.
-    pub fn style_sheet(&mut self, url: &str, css: &str) {
+    /// pseudo-classes, so the relays need their source, or to know that it is missing.
+    pub fn style_sheet(&mut self, url: &str, css: Option<&str>) {
         let url = url.split('#').next().unwrap_or(url);
-        let css = css.trim_start_matches('\u{feff}');
+        let css = css.map(|css| css.trim_start_matches('\u{feff}'));
         let is_known = self
             .style_sheets
             .get(url)
-            .is_some_and(|known| **known == *css);
-        let uses_pseudo_class = css.split(':').skip(1).any(|rest| {
-            rest.get(..5)
-                .is_some_and(|word| word.eq_ignore_ascii_case("tool-"))
-        });
-        if is_known || !uses_pseudo_class || self.style_sheets.len() >= limits::STYLE_SHEETS {
+            .is_some_and(|known| css.is_none() || known.as_deref() == css);
+        if is_known
+            || !css.is_none_or(uses_pseudo_class)
+            || self.style_sheets.len() >= limits::STYLE_SHEETS
+        {
             return;
         }
-        let (url, css): (Arc<str>, Arc<str>) = (url.into(), css.into());
+        let (url, css): (Arc<str>, _) = (url.into(), css.map(Arc::from));
         for document in self.tree.documents() {
             let sheet = ToFrame::StyleSheet {
                 url: url.clone(),
@@ -225,7 +224,11 @@ impl Page {
             FromFrame::Survey { frames } => self.survey(from, &frames),
             FromFrame::Bye { persisted } => self.bye(from, persisted),
             FromFrame::Oversized { key, call } => self.oversized(from, key, call),
-            FromFrame::Submitted { call, target } => self.submitted(from, call, &target),
+            FromFrame::Submitted {
+                call,
+                target,
+                action,
+            } => self.submitted(from, call, &target, &action),
             FromFrame::Answer { query, text } => self.answer(query, text),
             FromFrame::Register(request) => self.register(from, *request),
             FromFrame::Unregister { key } => self.unregister(from, key),
@@ -299,6 +302,11 @@ impl Page {
             self.effects.push(Effect::Send(document.token, message));
         }
     }
+}
+
+fn uses_pseudo_class(css: &str) -> bool {
+    let mut starts = css.split(':').skip(1).filter_map(|rest| rest.get(..5));
+    starts.any(|word| word.eq_ignore_ascii_case("tool-"))
 }
 
 fn too_long() -> DomError {

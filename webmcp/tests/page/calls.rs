@@ -89,7 +89,7 @@ impl Run {
             }
             (Event::Submitted(target), _) => (
                 owner,
-                json!({ "submitted": { "call": call, "target": target } }),
+                json!({ "submitted": { "call": call, "target": target, "action": "https://a.test/" } }),
             ),
             (Event::Bye(persisted), _) => (token, json!({ "bye": { "persisted": persisted } })),
             (Event::Resume, _) => (token, json!({ "resume": {} })),

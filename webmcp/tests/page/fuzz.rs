@@ -26,7 +26,7 @@ fn page_messages(rig: &Rig, call: CallId) -> Vec<Value> {
         json!({ "progress": { "call": call, "awaitsUser": true } }),
         json!({ "result": { "call": call, "output": "forged" } }),
         json!({ "failure": { "call": call, "error": { "name": "DataError", "message": "" }, "stack": "" } }),
-        json!({ "submitted": { "call": call, "target": "_top" } }),
+        json!({ "submitted": { "call": call, "target": "_top", "action": "https://a.test/" } }),
         json!({ "oversized": { "key": null, "call": call } }),
         json!({ "hold": { "held": true } }),
         json!({ "relaxed": {} }),

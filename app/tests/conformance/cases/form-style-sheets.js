@@ -45,6 +45,7 @@ for (const [title, url] of [
   ["a sheet that imports", css(A, `@import "${css(A, RULE)}";`)],
   ["a sheet that imports a cacheable one", css(A, `@import "${css(A, RULE, CACHEABLE)}";`)],
   ["a URL with a fragment", `${css(A, RULE)}#x`],
+  ["a redirect", redirectUrl(A, css(A, RULE))],
   ["a sheet with a byte order mark", css(A, `\ufeff${RULE}`)],
   ["a data: URL", `data:text/css,${encodeURIComponent(RULE)}`],
 ]) {
@@ -53,9 +54,9 @@ for (const [title, url] of [
 
 for (const [title, url, because] of [
   [
-    "a redirect",
-    redirectUrl(A, css(A, RULE)),
-    "WebKit gives no data for a redirected resource, and its parser has dropped the rule.",
+    "a redirect to another origin",
+    redirectUrl(A, css(B, RULE)),
+    "WebKit gives no data for a redirected resource, and no script may read this one.",
   ],
   [
     "another origin's sheet that imports",
@@ -71,6 +72,7 @@ for (const [title, url, because] of [
 
 for (const [title, url] of [
   ["later", () => css(A, RULE)],
+  ["later from a URL with a fragment", () => `${css(A, `${RULE} i {}`)}#x`],
   ["from a blob: URL", () => URL.createObjectURL(new Blob([RULE], { type: "text/css" }))],
 ]) {
   test(`linked ${title}`, { html: FORM }, async () => {
