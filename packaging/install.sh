@@ -32,7 +32,7 @@ find bin share -type f | while read -r file; do
 done
 if [ $action = install ]; then
   sed -i "s|^Exec=wrybill|Exec=\"$binary\"|" "$prefix/share/applications/wrybill.desktop"
-  sed -i "s|/usr/bin/wrybill|$binary|" "$prefix/share/wrybill/apparmor"
+  sed -i "s|wrybill \"/usr/bin/wrybill|wrybill-local \"$binary|" "$prefix/share/wrybill/apparmor"
 fi
 update-desktop-database -q "$prefix/share/applications" 2>/dev/null || true
 if [ $action = remove ]; then
@@ -48,6 +48,6 @@ if ! "$binary" --version >/dev/null; then
 fi
 if [ "$(cat /proc/sys/kernel/apparmor_restrict_unprivileged_userns 2>/dev/null)" = 1 ]; then
   echo "This system's AppArmor must allow the sandbox. Run:"
-  echo "  sudo install -m 644 \"$prefix/share/wrybill/apparmor\" /etc/apparmor.d/wrybill"
-  echo "  sudo apparmor_parser --replace /etc/apparmor.d/wrybill"
+  echo "  sudo install -m 644 \"$prefix/share/wrybill/apparmor\" /etc/apparmor.d/wrybill-local"
+  echo "  sudo apparmor_parser --replace /etc/apparmor.d/wrybill-local"
 fi

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, view: View, inputs: &Inputs, out: &mut Requests) {
 }
 
 fn switch(ui: &mut Ui, view: View, inputs: &Inputs, out: &mut Requests) {
-    let tools = match inputs.page.frames.iter().map(|it| it.tools.len()).sum() {
+    let tools = match inputs.page.tools().count() {
         0_usize => None,
         count @ 1..100 => Some(count.to_string()),
         _ => Some("99+".into()),

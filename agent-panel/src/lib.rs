@@ -19,7 +19,7 @@ pub mod theme;
 mod timeline;
 mod tools;
 pub mod widgets;
-mod wording;
+pub mod wording;
 
 pub use confirm::{ALLOW_DELAY, Confirmation};
 pub use sidebar::{Errand, Inputs, Sidebar, View};

@@ -1,10 +1,13 @@
 //! What the agent can ask of the browser. The window's thread answers these requests.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use tokio::sync::{mpsc, oneshot};
 use url::Url;
 use webmcp::{CallId, DocumentId, Origin, Outcome, PageSummary, TabId, Tool};
+
+use crate::lock;
 
 /// Where the browser's answer goes. An error is a sentence that names the cause.
 pub type Reply<T> = oneshot::Sender<Result<T, String>>;
@@ -100,11 +103,37 @@ pub struct PageText {
 
 /// The asking end of the channel of requests.
 #[derive(Clone, Debug)]
-pub struct Browser(mpsc::UnboundedSender<Request>);
+pub struct Browser {
+    requests: mpsc::UnboundedSender<Request>,
+    pub board: Board,
+}
+
+/// The tabs whose frames and tools are as they were last reported. Reading them here saves each
+/// call a trip to the window's thread, which takes a page down before it tells anyone of a change.
+#[derive(Clone, Debug, Default)]
+pub struct Board(Arc<Mutex<HashMap<TabId, Arc<PageSummary>>>>);
+
+impl Board {
+    pub fn get(&self, tab: TabId) -> Option<Arc<PageSummary>> {
+        lock(&self.0).get(&tab).cloned()
+    }
+
+    pub fn post(&self, tab: TabId, page: Arc<PageSummary>) -> Arc<PageSummary> {
+        lock(&self.0).insert(tab, page.clone());
+        page
+    }
+
+    pub fn take_down(&self, tab: TabId) {
+        lock(&self.0).remove(&tab);
+    }
+}
 
 impl Browser {
     pub fn new(requests: mpsc::UnboundedSender<Request>) -> Self {
-        Self(requests)
+        Self {
+            requests,
+            board: Board::default(),
+        }
     }
 
     /// Sends the request that `make` builds around a reply, and waits for the answer.
@@ -115,12 +144,17 @@ impl Browser {
     }
 
     pub async fn inspect(&self, tab: TabId, wait: Wait) -> Result<Arc<PageSummary>, String> {
-        self.ask(|reply| Request::Inspect { tab, wait, reply })
-            .await
+        match self.board.get(tab) {
+            Some(page) if wait == Wait::Now => Ok(page),
+            _ => {
+                self.ask(|reply| Request::Inspect { tab, wait, reply })
+                    .await
+            }
+        }
     }
 
     /// A closed browser drops the request, which its sender sees as a closed reply.
     pub fn send(&self, request: Request) {
-        let _ = self.0.send(request);
+        let _ = self.requests.send(request);
     }
 }

@@ -14,6 +14,7 @@ pub mod parts;
 pub mod protocol;
 mod road;
 mod rules;
+pub mod schema;
 mod service;
 mod setup;
 pub mod store;
@@ -37,4 +38,13 @@ pub use tools::{Adapted, Aliases, is_browser_tool, why_no_model_can_use};
 /// No lock here guards an update that a panic could leave half done.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -36,19 +36,7 @@ pub fn prompts(page: &PageSummary) -> Vec<String> {
 
 /// `searchProducts` and `search_products` both give "Help me search products".
 fn phrase(name: &str) -> Option<String> {
-    let mut spaced = String::new();
-    let mut after_lowercase = false;
-    for c in name.chars() {
-        if after_lowercase && c.is_ascii_uppercase() {
-            spaced.push(' ');
-        }
-        after_lowercase = c.is_ascii_lowercase();
-        spaced.push(c.to_ascii_lowercase());
-    }
-    let words: Vec<_> = spaced
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
+    let words = crate::text::words(name);
     ((1..=4).contains(&words.len()) && name.len() <= 32)
         .then(|| format!("Help me {}", words.join(" ")))
 }

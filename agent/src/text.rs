@@ -45,6 +45,20 @@ pub fn is_hidden(c: char) -> bool {
             | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}' | '\u{E0000}'..='\u{E0FFF}')
 }
 
+/// The lowercase words of a name or a sentence: `getURLs_now` has `get`, `urls` and `now`.
+pub fn words(text: &str) -> Vec<String> {
+    let mut spaced = String::with_capacity(text.len());
+    let mut after_lowercase = false;
+    for c in text.chars() {
+        if after_lowercase && c.is_uppercase() {
+            spaced.push(' ');
+        }
+        after_lowercase = c.is_lowercase();
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
 /// At most `limit` characters on one line, revealed, with an ellipsis where some are left out.
 pub fn one_line(text: &str, limit: usize) -> String {
     let words: Vec<_> = text.split_whitespace().take(limit + 1).collect();

@@ -2,16 +2,20 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use webmcp::{CallId, TabId, ToolId};
+use webmcp::{CallId, Outcome, TabId, ToolId};
 
 use crate::model::{Endpoint, ModelChoice};
 use crate::protocol::{
-    Availability, CallRecord, Caller, Card, Entry, Event, Pull, SetupEvent, Source, TurnEnd, Usage,
+    Availability, CallRecord, CallState, Caller, Card, Entry, Event, Pull, SetupEvent, Source,
+    TurnEnd, Usage,
 };
 use crate::store::{ChatId, ChatSummary, Grant};
+use crate::text::shorten;
 
 const LOG_CALLS: usize = 500;
 const LOG_BYTES: usize = 32 << 20;
+/// Bytes that a result in a thread may always keep.
+const OLD_RESULT: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct AgentView {
@@ -111,11 +115,7 @@ impl AgentView {
     }
 
     fn bound_log(&mut self) {
-        let size = |record: &CallRecord| {
-            let texts = record.outcome().map(|it| [&it.output, &it.error]);
-            let texts = texts.into_iter().flatten().flatten();
-            record.arguments.len() + texts.map(String::len).sum::<usize>()
-        };
+        let size = |record: &CallRecord| record.arguments.len() + size_of_result(record);
         let mut bytes: usize = self.log.iter().map(size).sum();
         while self.log.len() > LOG_CALLS || (bytes > LOG_BYTES && self.log.len() > 1) {
             bytes -= self.log.pop_front().as_ref().map_or(0, size);
@@ -144,10 +144,45 @@ pub(crate) fn extend_thread(thread: &mut Vec<Entry>, event: &Event) {
             });
             if let Some(record) = record {
                 record.state = state.clone();
+                if size_of_result(record) > OLD_RESULT {
+                    abridge_old_results(thread);
+                }
             }
         }
         _ => {}
     }
+}
+
+/// Only the latest long results stay whole, or a chat and its saved copy would grow without bound.
+fn abridge_old_results(thread: &mut [Entry]) {
+    let mut newer = 0;
+    for entry in thread.iter_mut().rev() {
+        let Entry::Call(record) = entry else { continue };
+        let size = size_of_result(record);
+        if let CallState::Ended { outcome, .. } = &mut record.state
+            && newer > LOG_BYTES
+            && size > OLD_RESULT
+        {
+            *outcome = outcome_within(outcome, OLD_RESULT / 16).into();
+        }
+        newer += size;
+    }
+}
+
+/// With each of its texts cut to `limit` characters.
+pub(crate) fn outcome_within(outcome: &Outcome, limit: usize) -> Outcome {
+    let cap = |text: &Option<String>| Some(shorten(text.as_ref()?, limit).into_owned());
+    Outcome {
+        status: outcome.status,
+        output: cap(&outcome.output),
+        error: cap(&outcome.error),
+        stack: None,
+    }
+}
+
+fn size_of_result(record: &CallRecord) -> usize {
+    let texts = record.outcome().map(|it| [&it.output, &it.error]);
+    texts.into_iter().flatten().flatten().map(String::len).sum()
 }
 
 impl SetupView {

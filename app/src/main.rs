@@ -2,6 +2,7 @@
 
 mod address;
 mod cli;
+mod files;
 mod kiosk;
 mod mcp;
 mod platform;

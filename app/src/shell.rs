@@ -1,9 +1,10 @@
 //! The main thread: one event loop that owns the tabs and the windows, and never blocks.
 
+use std::ops::ControlFlow::{Break, Continue};
+use std::panic::resume_unwind;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll, Wake, Waker};
+use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
 use agent::browser::Browser;
@@ -11,17 +12,16 @@ use agent::store::Store;
 use agent::{Agent, Approver, Limits, ModelChoice, Road};
 use anyhow::Result;
 use engine_glue::{Engine, Environment};
-use tao::event::{Event, WindowEvent};
-use tao::event_loop::{ControlFlow, EventLoop, EventLoopProxy, EventLoopWindowTarget};
-use tao::platform::run_return::EventLoopExtRunReturn;
-use tokio::runtime::Runtime;
+use tao::event_loop::EventLoopWindowTarget;
+use tao::window::WindowId;
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::sync::oneshot;
 use url::Url;
 use webmcp::TabId;
 
 use crate::kiosk::{self, Kiosk};
-use crate::platform::{self, Instance, Offscreen};
+use crate::platform::{self, Instance, MainLoop, Offscreen};
 use crate::profile::Profile;
 use crate::sites;
 use crate::tabs::{Errand, Remote, Tabs};
@@ -38,16 +38,20 @@ pub struct Options {
 
 /// Fields drop in order, and the display must go last.
 pub struct Shell {
-    surface: Surface,
+    core: Core,
     browser: Browser,
     remote: Remote,
+    main_loop: MainLoop,
+    _environment: Environment,
+}
+
+/// What each step of the loop works on.
+struct Core {
+    surface: Surface,
     errands: UnboundedReceiver<Errand>,
     /// The URLs of each later launch, and the way to say that they were opened.
     launches: Option<UnboundedReceiver<(Vec<Url>, oneshot::Sender<()>)>>,
-    alarm: Arc<Alarm>,
     services: Services,
-    event_loop: EventLoop<()>,
-    _environment: Environment,
 }
 
 /// What every window needs.
@@ -57,6 +61,8 @@ pub struct Services {
     /// Wakes the event loop.
     pub waker: Waker,
     pub runtime: Runtime,
+    /// One for all windows, as it may hold keys.
+    environment: agent::Environment,
 }
 
 enum Surface {
@@ -106,39 +112,39 @@ impl Shell {
             platform::silence_engine()?;
         }
         let environment = Environment::prepare(&engine_options)?;
-        let event_loop = EventLoop::new();
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(2)
+        let main_loop = MainLoop::new();
+        let runtime = Builder::new_multi_thread()
+            // A second worker keeps a window's agent going beside other work, and slows each call.
+            .worker_threads(if options.headless { 1 } else { 2 })
             .enable_all()
             .build()?;
-        let alarm = Arc::new(Alarm {
-            proxy: event_loop.create_proxy(),
-            rung: AtomicBool::new(false),
-        });
         let services = Services {
             options,
             engine_options,
-            waker: alarm.clone().into(),
+            waker: main_loop.waker(),
             runtime,
+            environment: agent::Environment::of_process(),
         };
 
-        let mut surface = surface(&services, &event_loop)?;
+        let mut surface = surface(&services, main_loop.target())?;
         let (sender, errands) = mpsc::unbounded_channel();
         Ok(Self {
             browser: surface.tabs().expect("there is a first window").browser(),
-            surface,
+            core: Core {
+                surface,
+                errands,
+                launches: None,
+                services,
+            },
             remote: Remote(sender),
-            errands,
-            launches: None,
-            alarm,
-            services,
-            event_loop,
+            main_loop,
             _environment: environment,
         })
     }
 
     pub fn open(&mut self, url: &Url) -> Result<TabId> {
         Ok(self
+            .core
             .surface
             .tabs()
             .expect("there is a first window")
@@ -148,13 +154,15 @@ impl Shell {
     /// Makes this the user's browser: it restores and keeps their tabs, and serves later launches.
     pub fn resume(&mut self, urls: &[Url], instance: &Instance) -> Result<()> {
         let (sender, launches) = mpsc::unbounded_channel();
-        self.launches = Some(launches);
+        self.core.launches = Some(launches);
         instance.listen(move |urls| {
             let (opened, done) = oneshot::channel();
             sender.send((urls, opened)).is_ok() && done.blocking_recv().is_ok()
         })?;
-        match &mut self.surface {
-            Surface::Windows(windows) => windows.resume(urls, &self.services, &self.event_loop),
+        match &mut self.core.surface {
+            Surface::Windows(windows) => {
+                windows.resume(urls, &self.core.services, self.main_loop.target())
+            }
             Surface::Kiosk(_) | Surface::Offscreen { .. } => Ok(()),
         }
     }
@@ -170,7 +178,7 @@ impl Shell {
 
     /// The road whose questions become cards in the first window, if there is one.
     pub fn road(&mut self) -> Option<Road> {
-        match &mut self.surface {
+        match &mut self.core.surface {
             Surface::Windows(windows) => Some(windows.first()?.agent.road().clone()),
             Surface::Kiosk(_) | Surface::Offscreen { .. } => None,
         }
@@ -178,8 +186,8 @@ impl Shell {
 
     /// An agent for a job that has no window.
     pub fn agent(&self) -> (Agent, UnboundedReceiver<agent::Event>) {
-        self.services
-            .agent(self.browser(), self.services.options.profile.store())
+        let services = &self.core.services;
+        services.agent(self.browser(), services.options.profile.store())
     }
 
     /// Runs the browser until `job` is done.
@@ -187,66 +195,51 @@ impl Shell {
         mut self,
         job: impl Future<Output = T> + Send + 'static,
     ) -> Result<T, Interruption> {
-        let Self {
-            surface,
-            errands,
-            launches,
-            alarm,
-            services,
-            event_loop,
-            ..
-        } = &mut self;
-        let mut job = services.runtime.spawn(async {
+        let (mut core, waker) = (self.core, self.main_loop.waker());
+        let mut job = core.services.runtime.spawn(async {
             tokio::select! {
                 result = job => Ok(result),
                 signal = platform::stop_signal() => Err(Interruption::Signal(signal)),
             }
         });
-        let mut result = None;
-        event_loop.run_return(|event, event_loop, flow| {
-            match (event, &mut *surface) {
-                _ if result.is_some() => return,
-                (
-                    Event::WindowEvent {
-                        event: WindowEvent::CloseRequested,
-                        window_id,
-                        ..
-                    },
-                    Surface::Windows(windows),
-                ) => windows.close(window_id),
-                (Event::UserEvent(()), _) => alarm.rung.store(false, Ordering::SeqCst),
-                (Event::NewEvents(_), _) => {}
-                _ => return,
-            }
-            let context = &mut Context::from_waker(&services.waker);
-            while let Poll::Ready(Some(errand)) = errands.poll_recv(context) {
-                if let Some(tabs) = surface.tabs() {
-                    errand(tabs);
-                }
-            }
-            while let (Some(launches), Surface::Windows(windows)) = (&mut *launches, &mut *surface)
-                && let Poll::Ready(Some((urls, opened))) = launches.poll_recv(context)
-            {
-                windows.launched(urls, services, event_loop);
-                let _ = opened.send(());
-            }
-            let due = surface.update(services, event_loop, context);
-            result = match Pin::new(&mut job).poll(context) {
+        let result = self.main_loop.run(move |event_loop, closing| {
+            let context = &mut Context::from_waker(&waker);
+            let due = core.step(event_loop, closing, context);
+            match Pin::new(&mut job).poll(context) {
                 Poll::Ready(done) => {
-                    Some(done.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())))
+                    Break(done.unwrap_or_else(|it| resume_unwind(it.into_panic())))
                 }
-                Poll::Pending => surface
-                    .tabs()
-                    .is_none()
-                    .then_some(Err(Interruption::WindowClosed)),
-            };
-            *flow = if result.is_some() {
-                ControlFlow::Exit
-            } else {
-                due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)
-            };
+                Poll::Pending if core.surface.is_closed() => Break(Err(Interruption::WindowClosed)),
+                Poll::Pending => Continue(due),
+            }
         });
         result.unwrap_or(Err(Interruption::WindowClosed))
+    }
+}
+
+impl Core {
+    /// Gives when the next is due.
+    fn step(
+        &mut self,
+        event_loop: &EventLoopWindowTarget<()>,
+        closing: Vec<WindowId>,
+        context: &mut Context,
+    ) -> Option<Instant> {
+        while let Poll::Ready(Some(errand)) = self.errands.poll_recv(context) {
+            if let Some(tabs) = self.surface.tabs() {
+                errand(tabs);
+            }
+        }
+        if let Surface::Windows(windows) = &mut self.surface {
+            closing.into_iter().for_each(|window| windows.close(window));
+            while let Some(launches) = &mut self.launches
+                && let Poll::Ready(Some((urls, opened))) = launches.poll_recv(context)
+            {
+                windows.launched(urls, &self.services, event_loop);
+                let _ = opened.send(());
+            }
+        }
+        self.surface.update(&self.services, event_loop, context)
     }
 }
 
@@ -268,7 +261,14 @@ impl Surface {
         })
     }
 
-    /// `None` once every window has closed.
+    fn is_closed(&mut self) -> bool {
+        match self {
+            Self::Windows(windows) => windows.is_empty(),
+            other => other.tabs().is_none(),
+        }
+    }
+
+    /// Those that commands work on, which are never a private window's.
     fn tabs(&mut self) -> Option<&mut Tabs> {
         match self {
             Self::Windows(windows) => Some(&mut windows.first()?.tabs),
@@ -308,30 +308,14 @@ impl Services {
             limits,
             ..
         } = &self.options;
-        let environment = agent::Environment::of_process();
         let options = agent::Options {
             browser,
             store,
             approver: *approver,
             model: model.clone(),
-            environment,
+            environment: self.environment.clone(),
             limits: *limits,
         };
         Agent::start(self.runtime.handle(), options)
-    }
-}
-
-/// Wakes the event loop, from any thread.
-struct Alarm {
-    proxy: EventLoopProxy<()>,
-    rung: AtomicBool,
-}
-
-impl Wake for Alarm {
-    fn wake(self: Arc<Self>) {
-        if !self.rung.swap(true, Ordering::SeqCst) {
-            // It fails only once the loop has ended.
-            let _ = self.proxy.send_event(());
-        }
     }
 }

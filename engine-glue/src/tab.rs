@@ -1,14 +1,17 @@
 //! A tab: one web view, joined to the WebMCP state of its page.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
 use url::Url;
 use webmcp::protocol::Question;
-use webmcp::{CallId, Effect, Origin, Outcome, Page, PageCall, PageSummary, Status, TabId, Tool};
+use webmcp::{
+    CallId, Effect, FormFacts, Origin, Outcome, Page, PageCall, PageSummary, Status, TabId, Tool,
+    ToolKind,
+};
 
 use crate::bridge::Bridge;
 use crate::platform::{Engine, Stage, View, ViewEvent};
@@ -52,6 +55,8 @@ struct State {
     page: Page,
     bridge: Bridge,
     failure: Option<Failure>,
+    /// Where the user sent the tab, until it arrives.
+    destination: Option<String>,
     /// The navigation under way was not the page's own idea.
     user_navigates: bool,
     calls: HashMap<CallId, Box<dyn Fn(Outcome)>>,
@@ -80,6 +85,7 @@ impl Tab {
             page: Page::new(id),
             bridge: Bridge::default(),
             failure: None,
+            destination: None,
             user_navigates: false,
             calls: HashMap::new(),
             queries: HashMap::new(),
@@ -121,12 +127,14 @@ impl Tab {
 
     pub fn load(&self, url: &Url) {
         self.leave();
+        self.state.borrow_mut().destination = Some(url.to_string());
         self.view.load(url.as_str());
     }
 
     /// Goes back to where a view's trail ended, or to `url` if the engine cannot read it.
     pub fn resume(&self, trail: &[u8], url: &Url) {
         self.leave();
+        self.state.borrow_mut().destination = Some(url.to_string());
         if !self.view.resume(trail) {
             self.view.load(url.as_str());
         }
@@ -163,6 +171,7 @@ impl Tab {
         self.update(Page::leaving);
         let state = &mut *self.state.borrow_mut();
         state.user_navigates = true;
+        state.destination = None;
         state.failure.take()
     }
 
@@ -229,11 +238,26 @@ impl Tab {
         self.ask(Question::PlainForms, |page, _| then(page.plain_forms()));
     }
 
-    /// The top document's forms. `None` means that there is no document, or that it went.
-    pub fn form_facts(&self, then: impl FnOnce(Option<Vec<webmcp::FormFacts>>) + 'static) {
-        self.ask(Question::FormFacts, |_, answer| {
-            then(answer.as_deref().and_then(webmcp::FormFacts::from_answer))
-        });
+    /// The forms of the top document, and of each frame that has a form tool.
+    pub fn form_facts(&self, then: impl FnOnce(Vec<FormFacts>) + 'static) {
+        let page = self.summary();
+        let forms = page.tools().filter(|tool| tool.kind != ToolKind::Script);
+        let frames =
+            forms.map(|tool| Some(tool.document).filter(|&id| Some(id) != self.top_document()));
+        let gathered = Rc::new(RefCell::new((Vec::new(), Some(then))));
+        let askers = BTreeSet::from_iter(frames.chain([None]));
+        let left = Rc::new(Cell::new(askers.len()));
+        for frame in askers {
+            let (gathered, left) = (gathered.clone(), left.clone());
+            self.ask_frame(frame, Question::FormFacts, move |_, answer| {
+                let (found, then) = &mut *gathered.borrow_mut();
+                found.extend(FormFacts::from_answer(&answer.unwrap_or_default(), frame));
+                left.update(|left| left - 1);
+                if let Some(then) = then.take_if(|_| left.get() == 0) {
+                    then(std::mem::take(found));
+                }
+            });
+        }
     }
 
     /// Gives a flag that is raised, with a [`TabEvent::Changed`], once the page has reported all
@@ -249,10 +273,19 @@ impl Tab {
     }
 
     fn ask(&self, question: Question, then: impl FnOnce(&Page, Option<String>) + 'static) {
+        self.ask_frame(None, question, then);
+    }
+
+    fn ask_frame(
+        &self,
+        frame: Option<webmcp::DocumentId>,
+        question: Question,
+        then: impl FnOnce(&Page, Option<String>) + 'static,
+    ) {
         let state = &mut *self.state.borrow_mut();
         state.last_query += 1;
         state.queries.insert(state.last_query, Box::new(then));
-        state.page.ask(state.last_query, question);
+        state.page.ask(state.last_query, frame, question);
         state.apply(None);
     }
 
@@ -286,18 +319,18 @@ impl State {
             ViewEvent::Script(source) => self.page.script(source),
             ViewEvent::Started => self.failure = None,
             ViewEvent::Committed => {
-                self.user_navigates = false;
+                (self.user_navigates, self.destination) = (false, None);
                 self.page.committed();
             }
             ViewEvent::Finished => self.revision.1 = Instant::now(),
             ViewEvent::NoContent => {
-                self.user_navigates = false;
+                (self.user_navigates, self.destination) = (false, None);
                 self.page.navigation_dropped(None);
             }
             ViewEvent::NoFrameContent(url) => self.page.frame_navigation_dropped(url),
             ViewEvent::Failed(failure) => {
                 self.page.navigation_dropped(Some(&failure.to_string()));
-                self.failure = Some(failure);
+                (self.failure, self.destination) = (Some(failure), None);
                 self.notify(TabEvent::Changed);
             }
             ViewEvent::Terminated(how) => {
@@ -305,7 +338,14 @@ impl State {
                     "The page's process {how} before the tool answered. The call may have taken effect."
                 );
                 self.page.clear(&Outcome::error(Status::Unknown, cause));
-                self.failure = Some(Failure::Crash(how));
+                // The engine forgets an address that it had yet to reach.
+                self.failure = Some(match self.destination.take() {
+                    Some(url) => Failure::Load {
+                        url,
+                        cause: Failure::Crash(how).to_string(),
+                    },
+                    None => Failure::Crash(how),
+                });
             }
             ViewEvent::Changed => self.notify(TabEvent::Changed),
             ViewEvent::Opened(view) => self.notify(TabEvent::Opened(Tab::with_view(
@@ -320,6 +360,12 @@ impl State {
     }
 
     fn apply(&mut self, poster: Option<webmcp::protocol::Token>) {
+        // Whoever learns that a call has ended must find the tools that it left.
+        if self.revision.0 != self.page.revision() {
+            self.revision = (self.page.revision(), Instant::now());
+            self.summary = None;
+            self.notify(TabEvent::Changed);
+        }
         for effect in self.page.take_effects() {
             match effect {
                 Effect::Send(token, message) => self.bridge.send(token, message),
@@ -345,11 +391,6 @@ impl State {
             }
         }
         self.bridge.flush(poster);
-        if self.revision.0 != self.page.revision() {
-            self.revision = (self.page.revision(), Instant::now());
-            self.summary = None;
-            self.notify(TabEvent::Changed);
-        }
     }
 
     fn notify(&self, event: TabEvent) {

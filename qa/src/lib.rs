@@ -7,9 +7,9 @@ pub mod baseline;
 pub mod eval;
 mod json;
 pub mod lint;
+mod parts;
 pub mod report;
 pub mod run;
-mod schema;
 pub mod tools_file;
 
 /// `1 tool`, `2 tools`

@@ -5,6 +5,9 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FormFacts {
+    /// `None` for the top document.
+    #[serde(skip)]
+    pub frame: Option<crate::DocumentId>,
     pub id: String,
     pub name: String,
     /// Its `aria-label`, or the words on its submit button.
@@ -27,7 +30,11 @@ pub struct FieldFacts {
 
 impl FormFacts {
     /// Reads the answer to `Question::FormFacts`.
-    pub fn from_answer(answer: &str) -> Option<Vec<Self>> {
-        crate::protocol::parse(answer).ok()
+    pub fn from_answer(answer: &str, frame: Option<crate::DocumentId>) -> Vec<Self> {
+        let forms: Vec<Self> = crate::protocol::parse(answer).unwrap_or_default();
+        forms
+            .into_iter()
+            .map(|form| Self { frame, ..form })
+            .collect()
     }
 }

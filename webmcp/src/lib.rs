@@ -22,6 +22,6 @@ pub use origin::{BUILT_IN_SCHEME, Origin};
 pub use outcome::{Outcome, Status};
 pub use page::{Effect, Page, PageCall};
 pub use policy::{Allowlist, Headers};
-pub use summary::{Blocked, FrameSummary, PageSummary};
+pub use summary::{Blocked, FrameSummary, NoChoice, PageSummary};
 pub use timeline::{Change, ToolEvent};
 pub use tool::{Annotations, Definition, Provenance, Tool, ToolKind};

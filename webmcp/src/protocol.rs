@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use crate::{Annotations, Blocked, CallId, DocumentId, Provenance, ToolId, ToolKind};
 
@@ -304,6 +305,14 @@ impl From<Blocked> for DomError {
         };
         name.because(blocked.to_string())
     }
+}
+
+/// The well-formed messages in a JSON array. They are taken one by one only if some is not.
+pub(crate) fn parse_batch(batch: &str) -> Vec<FromFrame> {
+    serde_json::from_str(batch).unwrap_or_else(|_| {
+        let messages: Vec<&RawValue> = serde_json::from_str(batch).unwrap_or_default();
+        messages.iter().flat_map(|it| parse(it.get())).collect()
+    })
 }
 
 /// Parses the output of `JSON.stringify`, which escapes half a surrogate pair where Rust text

@@ -1,8 +1,11 @@
 //! A tab's frames and tools at one moment, as the browser's own agent and the sidebar see them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::{DocumentId, Origin, Tool};
+
+const NAMES_SUGGESTED: usize = 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PageSummary {
@@ -34,6 +37,51 @@ impl PageSummary {
     pub fn tools(&self) -> impl Iterator<Item = &Arc<Tool>> {
         self.frames.iter().flat_map(|frame| &frame.tools)
     }
+
+    /// The tool that a person means by a name. With no `origin`, the page's own comes first.
+    pub fn choose(&self, name: &str, origin: Option<&Origin>) -> Result<&Arc<Tool>, NoChoice> {
+        let named = || self.tools().filter(|tool| tool.definition.name == name);
+        let preferred = origin.or(self.top().map(|top| &top.origin));
+        let others = || named().filter(|_| origin.is_none());
+        if let Some(tool) = named().find(|tool| Some(&tool.origin) == preferred) {
+            return Ok(tool);
+        }
+        match listed(others().map(|tool| tool.origin.as_str())) {
+            (2.., origins) => Err(NoChoice::Several {
+                name: name.into(),
+                origins,
+            }),
+            _ => others().next().ok_or_else(|| self.lacks(name, origin)),
+        }
+    }
+
+    fn lacks(&self, name: &str, origin: Option<&Origin>) -> NoChoice {
+        let from = origin.map(|it| format!(" from {it}")).unwrap_or_default();
+        let names = listed(self.tools().map(|tool| &*tool.definition.name));
+        let help = match (self.top().and_then(|top| top.blocked), names) {
+            (Some(blocked), _) => blocked.to_string(),
+            (None, (0, _)) => "It has no tools.".into(),
+            (None, (..=NAMES_SUGGESTED, names)) => format!("It has: {names}."),
+            (None, (count, _)) => format!("`wrybill tools` lists the {count} that it has."),
+        };
+        NoChoice::Missing(format!(
+            "The page has no tool named \"{name}\"{from}. {help}"
+        ))
+    }
+}
+
+/// How many differ, and those in order.
+fn listed<'a>(texts: impl Iterator<Item = &'a str>) -> (usize, String) {
+    let texts = BTreeSet::from_iter(texts);
+    (texts.len(), Vec::from_iter(texts).join(", "))
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NoChoice {
+    #[error("{0}")]
+    Missing(String),
+    #[error("Several origins offer {name}: {origins}.")]
+    Several { name: String, origins: String },
 }
 
 /// Why a document may not use WebMCP.

@@ -219,7 +219,7 @@ impl<'a> Shape<'a> {
 /// The schema that this one refers to, or wraps with nothing else but null.
 fn stands_for<'a>(root: &'a Value, schema: &'a Value) -> Option<&'a Value> {
     if let Some(reference) = schema["$ref"].as_str() {
-        return root.pointer(reference.strip_prefix('#')?);
+        return agent::schema::pointed_to(root, reference);
     }
     let keywords = ["allOf", "anyOf", "oneOf"];
     let branches = keywords.iter().find_map(|it| schema[it].as_array())?;

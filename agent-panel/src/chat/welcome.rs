@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, inputs: &Inputs, prompts: &[String], out: &mut Requests
             }
         });
     }
-    let text = match inputs.page.frames.iter().map(|it| it.tools.len()).sum() {
+    let text = match inputs.page.tools().count() {
         0 => "This page offers no tools, but the model can read it and fill in its forms.".into(),
         tools => format!(
             "The model can read this page and use its {}.",

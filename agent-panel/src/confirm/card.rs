@@ -5,7 +5,7 @@ use agent::protocol::{Caller, Card, Choice};
 use egui::{FontId, Key, Response, Role, ScrollArea, Ui, vec2};
 
 use super::arguments::Arguments;
-use crate::theme::{Palette, font, size, space};
+use crate::theme::{Palette, font, space};
 use crate::widgets::{self, Button, Icon, caption, line, notice, paragraph, quote};
 use crate::wording;
 
@@ -30,7 +30,7 @@ pub fn show(
     let shown = frame.show(ui, |ui| {
         heading(ui, card, waiting);
         let button_lines = card.choices.len().div_ceil(2) as f32;
-        let below = button_lines * (size::CONTROL + space::S) + 60.0;
+        let below = button_lines * (ui.spacing().interact_size.y + space::S) + 60.0;
         let height = (room - ui.min_rect().height() - below).clamp(48.0, 380.0);
         if details(ui, card, arguments, height) {
             let text = "Not all of it is in view. Read on first.";

@@ -174,3 +174,9 @@ pub fn empty_state(ui: &mut Ui, icon: Icon, title: &str, text: &str, add: impl F
         });
     });
 }
+
+/// A child whose ids depend on nothing but its name.
+pub fn region(ui: &mut Ui, name: &str, rect: egui::Rect) -> Ui {
+    let id = egui::Id::unique(("region", name));
+    ui.new_child(egui::UiBuilder::new().scope_id(id).max_rect(rect))
+}

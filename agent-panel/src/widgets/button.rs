@@ -191,8 +191,10 @@ impl Widget for Button<'_> {
         let width = self.width.unwrap_or(content + 2.0 * padding);
 
         unless_disabled(ui, self.disabled, |ui| {
-            let (rect, response) =
-                ui.allocate_exact_size(vec2(width, size::CONTROL), Sense::click());
+            let (rect, response) = ui.allocate_exact_size(
+                vec2(width, size::CONTROL.max(ui.spacing().interact_size.y)),
+                Sense::click(),
+            );
             response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.label));
             paint_body(ui, &response, radius::CONTROL, fill);
             let painter = ui.painter();

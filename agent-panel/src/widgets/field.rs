@@ -1,5 +1,6 @@
 //! A text field in the theme's look.
 
+use egui::text::{CCursor, CCursorRange};
 use egui::{Frame, Margin, Response, StrokeKind, TextEdit, Ui, Widget, vec2};
 
 use super::{Icon, paint_icon};
@@ -105,4 +106,12 @@ impl Widget for Field<'_> {
         }
         response.accessible_name(self.name)
     }
+}
+
+/// Selects the whole text of a field.
+pub fn select_all(ui: &Ui, field: egui::Id, text: &str) {
+    let mut state = TextEdit::load_state(ui, field).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(text.chars().count()), CCursor::new(0));
+    state.cursor.set_char_range(Some(all));
+    state.store(ui, field);
 }

@@ -162,6 +162,7 @@ pub fn call(caller: Caller, tool: &str, arguments: Value, state: CallState) -> E
         caller,
         tool: tool.into(),
         origin: Some(origin(SHOP)),
+        fills_plain_form: false,
         registration: Some((TAB, ToolId::next())),
         arguments: arguments.to_string().into(),
         state,

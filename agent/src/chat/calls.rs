@@ -165,8 +165,8 @@ impl Chats {
         subject: Subject<'_>,
     ) -> Result<(), Outcome> {
         let grant = match action {
-            Action::Call { tool, .. } => self.standing_grant(tool),
-            Action::Navigate(_) | Action::Look(_) => None,
+            Action::Call { tool, .. } if !gate::only_reads(tool) => self.standing_grant(tool),
+            _ => None,
         };
         let mut verdict = gate::decide(action, Some(&self.chat.gate), grant.as_slice());
         if let Some(rules) = &self.rules {
@@ -211,6 +211,7 @@ impl Chat {
             caller: Caller::Model,
             tool: one_line(&function.name, 128),
             origin: None,
+            fills_plain_form: false,
             registration: None,
             arguments: arguments.into(),
             state: CallState::Running,

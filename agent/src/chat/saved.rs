@@ -11,7 +11,8 @@ use super::{Chat, now};
 use crate::gate::ChatState;
 use crate::protocol::{CallState, Entry, Usage};
 use crate::store::{ChatId, ChatSummary};
-use crate::text::{one_line, shorten};
+use crate::text::one_line;
+use crate::view::outcome_within;
 use crate::{Road, lock};
 
 const VERSION: u32 = 1;
@@ -89,14 +90,8 @@ fn settle(entry: &mut Entry) {
     let CallState::Ended { outcome, .. } = &mut record.state else {
         return;
     };
-    let cap = |text: &Option<String>| Some(shorten(text.as_ref()?, MAX_RESULT).into_owned());
     *outcome = Arc::new(match outcome.status {
         Status::AwaitingUser => Outcome::error(Status::Unknown, "The form was left for the user."),
-        status => Outcome {
-            status,
-            output: cap(&outcome.output),
-            error: cap(&outcome.error),
-            stack: None,
-        },
+        _ => outcome_within(outcome, MAX_RESULT),
     });
 }

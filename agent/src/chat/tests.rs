@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use rig_core::message::{AssistantContent, AssistantMessage, Message, ToolName, UserContent};
 use serde_json::json;
 use webmcp::{CallId, Outcome};
@@ -37,11 +36,7 @@ fn item() -> impl Strategy<Value = Item> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn trimming_fits_the_budget_and_never_splits_a_call_from_its_result(

@@ -148,7 +148,7 @@ fn change(chat: &ChatState, tool: &Tool, grants: &[Grant]) -> Option<Reason> {
 }
 
 /// Filling a form for the user changes the page, whatever its hints say.
-fn only_reads(tool: &Tool) -> bool {
+pub(crate) fn only_reads(tool: &Tool) -> bool {
     tool.definition.hints().read_only_hint
         && matches!(tool.kind, ToolKind::Script | ToolKind::AutoSubmitForm)
 }

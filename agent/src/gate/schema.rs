@@ -5,6 +5,7 @@ use jsonschema::error::ValidationErrorKind;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use crate::schema::pointed_to;
 use crate::text::one_line;
 
 const MAX_ERRORS: usize = 3;
@@ -126,7 +127,7 @@ fn expands_within<'a>(
 /// What a reference names, by JSON pointer, anchor or id. Searching is paid from the budget.
 fn resolve<'a>(root: &'a Value, reference: &str, budget: &mut usize) -> Option<&'a Value> {
     let name = reference.rsplit('#').next()?;
-    if let Some(target) = root.pointer(name) {
+    if let Some(target) = pointed_to(root, &format!("#{name}")) {
         return Some(target);
     }
     let mut pending = vec![root];

@@ -95,7 +95,9 @@ impl ChatState {
         if has_content && tool.definition.hints().untrusted_content_hint {
             self.note_untrusted(&tool.origin);
         }
-        if matches!(outcome.status, Status::Unknown | Status::Timeout) && !only_reads(tool) {
+        let is_unsure = matches!(outcome.status, Status::Unknown | Status::Timeout)
+            || *outcome == crate::road::cancelled();
+        if is_unsure && !only_reads(tool) {
             self.in_doubt.push(doubt(tool, input));
         }
     }

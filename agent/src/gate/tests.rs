@@ -1,7 +1,6 @@
 //! Random chats, judged by a ledger that restates the rules from the list of what happened.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use webmcp::{Annotations, Definition, DocumentId, ToolId};
 
 use super::*;
@@ -145,11 +144,7 @@ impl Ledger {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_call_runs_unasked_exactly_when_the_rules_allow(

@@ -66,6 +66,16 @@ impl Endpoint {
     }
 }
 
+impl std::str::FromStr for Provider {
+    type Err = ChoiceError;
+
+    fn from_str(name: &str) -> Result<Self, ChoiceError> {
+        let mut known = Self::ALL.into_iter();
+        let found = known.find(|it| it.prefix().eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| ChoiceError::Provider(name.into()))
+    }
+}
+
 impl From<Provider> for Endpoint {
     fn from(provider: Provider) -> Self {
         Self {
@@ -103,11 +113,7 @@ impl ModelChoice {
             .split_once(':')
             .filter(|(_, name)| !name.trim().is_empty())
             .ok_or_else(|| ChoiceError::Form(model.into()))?;
-        let provider = Provider::ALL
-            .into_iter()
-            .find(|provider| provider.prefix().eq_ignore_ascii_case(prefix))
-            .ok_or_else(|| ChoiceError::Provider(prefix.into()))?;
-        Ok(Endpoint::new(provider, base_url)?.model(name.trim()))
+        Ok(Endpoint::new(prefix.parse()?, base_url)?.model(name.trim()))
     }
 }
 

@@ -54,6 +54,8 @@ pub struct CallRecord {
     /// `None` where `origin` is, and in a reopened chat.
     #[serde(skip)]
     pub registration: Option<(TabId, ToolId)>,
+    #[serde(default)]
+    pub fills_plain_form: bool,
     /// As the caller wrote them, so not always JSON. Untrusted.
     pub arguments: Arc<str>,
     pub state: CallState,
@@ -68,6 +70,7 @@ impl CallRecord {
             tool: tool.definition.name.clone(),
             origin: Some(tool.origin.clone()),
             registration: Some((tool.tab, tool.id)),
+            fills_plain_form: tool.kind == webmcp::ToolKind::PlainForm,
             arguments: arguments.into(),
             state: CallState::Running,
         }

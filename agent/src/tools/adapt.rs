@@ -5,6 +5,7 @@
 use serde_json::{Map, Value, json};
 
 use super::alias::unique;
+use crate::schema::{self, alternatives, list, required};
 use crate::text::shorten;
 
 type Object = Map<String, Value>;
@@ -32,6 +33,7 @@ const CONSTRAINTS: [&str; 14] = [
 /// Levels of nesting and references, beyond which any value is allowed.
 const MAX_DEPTH: usize = 10;
 const MAX_NODES: usize = 2000;
+const BYTES_PER_NODE: usize = 4000;
 /// Longer lists of choices, such as every city in a country, are described instead.
 const MAX_CHOICES: usize = 300;
 const MAX_NOTE: usize = 600;
@@ -96,7 +98,8 @@ impl Adapter<'_> {
         let description = schema["description"].as_str().or(schema["title"].as_str());
         notes.extend(description.map(|text| shorten(text, MAX_NOTE).into_owned()));
 
-        let types: Vec<_> = TYPES.iter().filter(|it| has_type(schema, it)).collect();
+        let named = schema::types(schema);
+        let types: Vec<_> = TYPES.iter().filter(|it| named.contains(it)).collect();
         match types[..] {
             [only] | [only, &"null"] => drop(adapted.insert("type".into(), json!(only))),
             [] => {}
@@ -108,9 +111,7 @@ impl Adapter<'_> {
                 .map(|(name, field)| (name.clone(), self.adapt(field, depth).into()));
             adapted.insert("properties".into(), Value::Object(fields.collect()));
         }
-        let required: Vec<_> = list(&schema["required"])
-            .filter_map(Value::as_str)
-            .collect();
+        let required: Vec<_> = required(schema).collect();
         if !required.is_empty() {
             adapted.insert("required".into(), json!(required));
         }
@@ -123,9 +124,7 @@ impl Adapter<'_> {
             adapted.insert("additionalProperties".into(), others);
         }
 
-        let branches: Vec<_> = list(&schema["anyOf"])
-            .chain(list(&schema["oneOf"]))
-            .collect();
+        let branches: Vec<_> = alternatives(schema).collect();
         let labelled = !branches.is_empty() && branches.iter().all(|it| it.get("const").is_some());
         let choices: Vec<_> = match schema.get("const") {
             Some(only) => vec![only],
@@ -150,8 +149,9 @@ impl Adapter<'_> {
             adapted.insert("description".into(), notes.join(" ").into());
         }
 
-        let pointer = schema["$ref"].as_str().and_then(|it| it.strip_prefix('#'));
-        let target = pointer.and_then(|pointer| self.root.pointer(pointer));
+        let target = schema::target(self.root, schema);
+        // References can repeat a large part many times, so size counts too.
+        self.nodes += target.map_or(0, |target| target.to_string().len() / BYTES_PER_NODE);
         // Each turn of a recursive schema counts double, which keeps wide ones small.
         let parts = target.map(|target| (target, depth + 1)).into_iter();
         for (part, depth) in parts.chain(list(&schema["allOf"]).map(|part| (part, depth))) {
@@ -160,14 +160,6 @@ impl Adapter<'_> {
         complete(&mut adapted);
         adapted
     }
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-fn has_type(schema: &Value, name: &str) -> bool {
-    schema["type"] == name || list(&schema["type"]).any(|it| it == name)
 }
 
 fn may_be_object(schema: &Object) -> bool {

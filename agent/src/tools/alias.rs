@@ -26,6 +26,10 @@ impl Aliases {
         }
     }
 
+    pub(super) fn is_taken(&self, alias: &str) -> bool {
+        self.taken.contains(alias)
+    }
+
     /// An alias for each tool, in order.
     pub fn assign(&mut self, tools: &[Arc<Tool>]) -> Vec<String> {
         let mut seen = HashMap::new();

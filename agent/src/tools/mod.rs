@@ -143,12 +143,15 @@ impl Catalog {
         listed.into_iter().map(|it| it.1).chain(own).collect()
     }
 
-    /// By alias, or by the page's own name for it where only one tool has that.
+    /// By alias, or by the page's own name for it where only one tool has that, and no other has
+    /// had it as its alias.
     pub fn get(&self, name: &str) -> Option<&Offer> {
         self.offers.iter().find(|it| it.alias == name).or_else(|| {
             let offers = self.offers.iter();
             let mut named = offers.filter(|offer| offer.tool.definition.name == name);
-            named.next().filter(|_| named.next().is_none())
+            named
+                .next()
+                .filter(|_| named.next().is_none() && !self.aliases.is_taken(name))
         })
     }
 

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use webmcp::{Definition, DocumentId, TabId};
 
@@ -44,11 +43,7 @@ fn nonsense() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn aliases_are_portable_unique_and_stable(first in page(), second in page()) {
@@ -133,4 +128,22 @@ fn a_recursive_filter_is_cut_short_and_a_huge_schema_set_aside() {
     let fields = Value::from_iter((0..3000).map(|n| (format!("f{n}"), json!({}))));
     let huge = Adapted::new(Some(&json!({ "properties": fields })));
     assert_eq!(huge.unwrap_err(), "its schema is too large");
+}
+
+#[test]
+fn references_cannot_multiply_a_schema() {
+    let fields = (0..900).map(|n| (format!("p{n}"), json!({ "$ref": "#/$defs/a" })));
+    let fields: serde_json::Map<_, _> = fields.collect();
+    let large =
+        json!({ "$defs": { "a": { "enum": ["x".repeat(3 << 20)] } }, "properties": fields });
+    assert_eq!(
+        Adapted::new(Some(&large)).unwrap_err(),
+        "its schema is too large"
+    );
+
+    let twice = |n| json!({ "allOf": vec![json!({ "$ref": format!("#/%24defs/d{}", n + 1) }); 2] });
+    let mut definitions = serde_json::Map::from_iter((0..24).map(|n| (format!("d{n}"), twice(n))));
+    definitions.insert("d24".into(), json!({}));
+    let deep = json!({ "$defs": definitions, "$ref": "#/%24defs/d0" });
+    assert!(crate::Schema::try_compile(&deep).is_err_and(|cause| cause.contains("too large")));
 }

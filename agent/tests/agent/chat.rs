@@ -187,6 +187,41 @@ fn a_call_whose_outcome_is_unknown_posts_exactly_once() {
 }
 
 #[test]
+fn a_call_that_was_stopped_is_not_repeated_by_continue() {
+    let script = [call("post"), call("post"), done()];
+    let config = Config {
+        approver: Approver::Yes,
+        ..Config::default()
+    };
+    let mut session = config.start(
+        site(SHOP, [tool("post").hangs()]),
+        ModelServer::script(script),
+    );
+    session.send("Post it");
+    session.until_pending();
+    session.agent.send(Command::Stop);
+    session.finish(&[]);
+    session.agent.send(Command::Resume);
+    session.finish(&[]);
+    assert_eq!(session.statuses(), [Status::Cancelled, Status::Denied]);
+}
+
+#[test]
+fn a_thread_keeps_only_its_latest_long_results_whole() {
+    let long = Outcome::completed(Some("x".repeat(20 << 20)));
+    let script = [call("dump"), call("dump"), call("dump"), done()];
+    let mut session = start(site(SHOP, [tool("dump").read_only().ends(long)]), script);
+    session.chat("Dump it", &[]);
+    let whole = session.view.thread.iter().filter_map(|entry| match entry {
+        agent::protocol::Entry::Call(record) => {
+            Some(record.outcome()?.output.as_ref()?.len() == 20 << 20)
+        }
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(whole), [false, true, true]);
+}
+
+#[test]
 fn steps_are_capped_with_continue() {
     let script = [call("search"), call("search"), call("search"), done()];
     let mut session = Config::limited(|it| it.steps = 2).start(shop(), ModelServer::script(script));

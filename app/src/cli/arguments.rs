@@ -128,6 +128,7 @@ impl Shared {
         if headless || self.timeout.is_some() {
             limits.call_timeout = self.timeout();
         }
+        limits.load_timeout = self.timeout.unwrap_or(limits.load_timeout);
         Ok(shell::Options {
             model: self.models()?.pop(),
             profile: match &self.profile {

@@ -1,6 +1,5 @@
 //! `wrybill call URL TOOL [INPUT]`
 
-use std::collections::BTreeSet;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 use url::Url;
-use webmcp::{Origin, Outcome, PageSummary, Status, TabId, Tool};
+use webmcp::{NoChoice, Origin, Outcome, PageSummary, Status, TabId};
 
 use super::{FAILED, Shared, finish, settled_page, terminal};
 use crate::address;
@@ -20,7 +19,6 @@ use crate::shell::Shell;
 
 /// How long after the page has settled a tool may still appear, unless `--timeout` says otherwise.
 const PATIENCE: Duration = Duration::from_secs(2);
-const NAMES_SUGGESTED: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,8 +45,11 @@ pub fn run(arguments: Arguments, shared: &Shared) -> Result<ExitCode> {
     let (browser, shared) = (shell.browser(), shared.clone());
     finish(shell, async move {
         let page = wait_for_tool(&browser, tab, &arguments, &shared).await?;
-        let outcome = match choose(&page, &arguments)? {
-            Some(tool) => {
+        let outcome = match page
+            .choose(&arguments.tool, arguments.origin.as_ref())
+            .cloned()
+        {
+            Ok(tool) => {
                 let (timeout, cancel) = (shared.timeout(), CancellationToken::new());
                 let call = DirectCall {
                     caller: Caller::CommandLine,
@@ -59,7 +60,10 @@ pub fn run(arguments: Arguments, shared: &Shared) -> Result<ExitCode> {
                 };
                 Road::unattended(browser, shared.yes).call(call).await
             }
-            None => not_found(&page, &arguments).into(),
+            Err(NoChoice::Missing(cause)) => Outcome::error(Status::Failed, cause).into(),
+            Err(NoChoice::Several { name, origins }) => {
+                bail!("several origins offer {name}; choose one with --origin: {origins}")
+            }
         };
         report(&outcome, shared.json)
     })
@@ -119,58 +123,6 @@ async fn wait_for_tool(
         page = certain => page.map_err(anyhow::Error::msg),
         page = settled => page,
     }
-}
-
-/// Without `--origin`, a tool of the page's own origin comes first.
-fn choose(page: &PageSummary, arguments: &Arguments) -> Result<Option<Arc<Tool>>> {
-    let named = || {
-        page.tools()
-            .filter(|tool| tool.definition.name == arguments.tool)
-    };
-    let preferred = arguments
-        .origin
-        .as_ref()
-        .or(page.top().map(|top| &top.origin));
-    let found = named().find(|tool| Some(&tool.origin) == preferred);
-    if found.is_some() || arguments.origin.is_some() {
-        return Ok(found.cloned());
-    }
-    let origins: BTreeSet<_> = named().map(|tool| tool.origin.as_str()).collect();
-    if origins.len() > 1 {
-        let origins = Vec::from_iter(origins).join(", ");
-        bail!(
-            "several origins offer {}; choose one with --origin: {origins}",
-            arguments.tool
-        );
-    }
-    Ok(named().next().cloned())
-}
-
-fn not_found(page: &PageSummary, arguments: &Arguments) -> Outcome {
-    let from = arguments
-        .origin
-        .as_ref()
-        .map(|origin| format!(" from {origin}"))
-        .unwrap_or_default();
-    let names: BTreeSet<_> = page
-        .tools()
-        .map(|tool| tool.definition.name.as_str())
-        .collect();
-    let help = match page.top().and_then(|top| top.blocked) {
-        Some(blocked) => blocked.to_string(),
-        None if names.is_empty() => "It has no tools.".into(),
-        None if names.len() > NAMES_SUGGESTED => {
-            format!("`wrybill tools` lists the {} that it has.", names.len())
-        }
-        None => format!("It has: {}.", Vec::from_iter(names).join(", ")),
-    };
-    Outcome::error(
-        Status::Failed,
-        format!(
-            "The page has no tool named \"{}\"{from}. {help}",
-            arguments.tool
-        ),
-    )
 }
 
 fn report(outcome: &Outcome, as_json: bool) -> Result<ExitCode> {

@@ -20,7 +20,7 @@ use super::reports::{self, Destinations};
 use super::{FAILED, Shared, finish, settled_page, terminal};
 use crate::address;
 use crate::shell::Shell;
-use crate::tabs::Remote;
+use crate::tabs::{Remote, Tabs};
 
 /// Most of a page's time goes to waiting for its registrations to pause.
 const PAGES_AT_ONCE: usize = 4;
@@ -41,7 +41,7 @@ pub struct Arguments {
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     ignore: Vec<Rule>,
     /// Count what openai, anthropic, gemini or ollama would refuse as an error
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = provider)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
     provider: Vec<Provider>,
     /// Call each read-only tool with sample arguments, and check its result
     #[arg(long)]
@@ -73,13 +73,6 @@ impl Threshold {
             Self::Never => None,
         }
     }
-}
-
-fn provider(name: &str) -> Result<Provider, &'static str> {
-    let found = Provider::ALL
-        .into_iter()
-        .find(|it| it.prefix().eq_ignore_ascii_case(name.trim()));
-    found.ok_or("use openai, anthropic, gemini or ollama")
 }
 
 pub fn run(arguments: Arguments, shared: &Shared) -> Result<ExitCode> {
@@ -183,6 +176,10 @@ impl Check {
 
     async fn judge(&self, url: &Url, tab: TabId, checked: &mut CheckedPage) -> Result<()> {
         let page = settled_page(&self.browser, tab, &self.shared).await?;
+        let status = move |tabs: &mut Tabs| tabs.get(tab)?.view().status();
+        if let Some(status @ 400..) = self.remote.run(status).await? {
+            bail!("{url} did not load: the server answered {status}");
+        }
         let mut findings = lint::findings(&page, &self.forms(tab).await?, &self.arguments.provider);
         checked.page.tools = page.tools().map(|tool| (&**tool).into()).collect();
         if self.arguments.call_read_only {
@@ -214,8 +211,6 @@ impl Check {
         let answer = tokio::time::timeout(self.shared.timeout(), answer).await;
         Ok(answer
             .context("the page stopped answering")?
-            .ok()
-            .flatten()
             .unwrap_or_default())
     }
 

@@ -47,7 +47,7 @@ impl Destinations {
         if as_json {
             terminal::print_json(report)?;
         } else {
-            terminal::print(&report.text())?;
+            terminal::print(&terminal::inert(&report.text()))?;
         }
         if let Some(path) = &self.junit {
             write(path, &report.junit()?)?;

@@ -19,8 +19,23 @@ pub fn remark(text: &str) {
     let _ = writeln!(
         crate::platform::stderr(),
         "{}",
-        one_line(text, LONGEST_COMPLAINT)
+        inert(&one_line(text, LONGEST_COMPLAINT))
     );
+}
+
+/// Breaks up what a CI server would take for a command in its log: GitHub's `::name::` at the start
+/// of a line, however indented, and `##[name]` or Azure's `##vso[name]` anywhere.
+pub fn inert(text: &str) -> String {
+    let lines = text
+        .split_inclusive('\n')
+        .map(|line| match line.trim_start().starts_with("::") {
+            true => line.replacen("::", ": :", 1),
+            false => line.into(),
+        });
+    lines
+        .collect::<String>()
+        .replace("##[", "## [")
+        .replace("##vso[", "## vso[")
 }
 
 /// A terminal gets hidden characters spelled out. A pipe or a file gets all text but control codes as it is.

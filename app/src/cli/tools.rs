@@ -84,10 +84,10 @@ fn as_text(tool: &Tool) -> String {
         .map(|(_, mark)| format!(" [{mark}]"))
         .collect();
     let description = one_line(&tool.definition.description, LONGEST_DESCRIPTION);
-    format!(
+    terminal::inert(&format!(
         "{}  {}{marks}\n    {description}\n",
         tool.definition.name, tool.origin
-    )
+    ))
 }
 
 fn explain_missing_tools(page: &PageSummary) {

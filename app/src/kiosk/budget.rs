@@ -1,7 +1,7 @@
 //! The caps on requests to the model. The day's count is on disk, so a restart does not renew it.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -73,13 +73,8 @@ impl Budget {
     }
 }
 
-/// All or nothing, since kiosks are switched off at the wall.
 fn save(file: &std::path::Path, tally: &Tally) -> io::Result<()> {
-    let mut draft = tempfile::NamedTempFile::new_in(file.with_file_name("."))?;
-    draft.write_all(&serde_json::to_vec(tally)?)?;
-    draft.as_file().sync_all()?;
-    draft.persist(file)?;
-    Ok(())
+    crate::files::replace(file, &serde_json::to_vec(tally)?)
 }
 
 #[cfg(test)]

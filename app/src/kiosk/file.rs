@@ -145,8 +145,7 @@ impl Kiosk {
         let name = path.display();
         let text = fs::read_to_string(path).with_context(|| format!("cannot read {name}"))?;
         let complain = |span: Option<Range<usize>>, cause: &str| {
-            let before = &text.as_bytes()[..span.map_or(0, |span| span.start)];
-            let line = 1 + before.iter().filter(|byte| **byte == b'\n').count();
+            let line = crate::files::line_of(&text, span);
             anyhow!("{name}, line {line}: {cause}")
         };
         let document = Document::parse(text.clone())

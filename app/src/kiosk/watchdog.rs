@@ -82,7 +82,7 @@ impl Watchdog {
                 format!("the site's certificate {fault}")
             }
             (Some(failure), _) => failure.to_string(),
-            (None, Some(status @ 502..=504)) => format!("the server answered {status}"),
+            (None, Some(status @ (429 | 500..=599))) => format!("the server answered {status}"),
             _ if self.waiting_since.is_some_and(|since| now - since > STALL) => {
                 "the server does not answer".into()
             }

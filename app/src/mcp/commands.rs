@@ -122,7 +122,7 @@ impl Command {
                 let url = web_address(&given.required::<String>("url")?)?;
                 let background = given.optional("background")?.unwrap_or(false);
                 let page = pages.open(url.clone(), background).await?;
-                let loaded = pages.loaded(page, Some(&url), timeout).await;
+                let loaded = pages.loaded(page, Some(&url), None, timeout).await;
                 loaded.with_context(|| format!("Page {page} is open, but has not loaded"))?;
                 overview(pages, Some(page)).await?
             }
@@ -229,11 +229,11 @@ async fn navigate(mut given: Arguments, pages: &Pages, timeout: Duration) -> Res
         Destination::Url(url) => Some(url.clone()),
         _ => None,
     };
-    let page = pages
+    let (page, before) = pages
         .navigate(given.optional("pageId")?, destination)
         .await?;
     pages
-        .loaded(page, url.as_ref(), timeout)
+        .loaded(page, url.as_ref(), before, timeout)
         .await
         .context("Unable to navigate")?;
     Ok(format!(

@@ -23,7 +23,7 @@ use rmcp::service::{
 };
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::sync::{Mutex, watch};
-use webmcp::{Outcome, Tool};
+use webmcp::Outcome;
 
 use crate::platform::Stdio;
 use arguments::Arguments;
@@ -71,7 +71,7 @@ pub async fn serve(stdio: Stdio, options: Options) -> Result<()> {
         input_ended: CancellationToken::new(),
     });
     let ended = server.input_ended.clone();
-    let transport = stdio.open(move || ended.cancel());
+    let transport = stdio.open(move || ended.cancel())?;
     let service = match server.clone().serve(transport).await {
         Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
         service => service?,
@@ -121,7 +121,14 @@ impl Server {
                 (tool, input, wording::as_content)
             }
         };
-        let call = self.direct_call(tool, input, context);
+        let call = DirectCall {
+            caller: Caller::McpClient,
+            tool,
+            input,
+            timeout: self.timeout,
+            // Not the request's, which ends with the response while a form may still wait.
+            cancel: CancellationToken::new(),
+        };
         Ok(match &self.consent {
             None => word(&*self.road.call(call).await).into(),
             Some(consent) => match consent.call(&self.road, call, &request, context).await {
@@ -129,21 +136,6 @@ impl Server {
                 Err(question) => question.into(),
             },
         })
-    }
-
-    fn direct_call(
-        &self,
-        tool: Arc<Tool>,
-        input: String,
-        context: &RequestContext<RoleServer>,
-    ) -> DirectCall {
-        DirectCall {
-            caller: Caller::McpClient,
-            tool,
-            input,
-            timeout: self.timeout,
-            cancel: context.ct.clone(),
-        }
     }
 }
 

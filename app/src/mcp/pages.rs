@@ -10,7 +10,7 @@ use engine_glue::Tab;
 use tokio::sync::watch;
 use tokio::time::timeout;
 use url::Url;
-use webmcp::{PageSummary, TabId};
+use webmcp::{DocumentId, PageSummary, TabId};
 
 use crate::tabs::{Remote, Tabs};
 
@@ -43,6 +43,10 @@ pub enum Destination {
 struct Selection(Arc<AtomicU64>);
 
 impl Selection {
+    fn get(&self) -> TabId {
+        TabId(self.0.load(Ordering::Relaxed))
+    }
+
     fn set(&self, page: TabId) {
         self.0.store(page.0, Ordering::Relaxed);
     }
@@ -52,7 +56,7 @@ impl Selection {
         let tab = match page {
             Some(page) => tabs.get(page),
             None => tabs
-                .get(TabId(self.0.load(Ordering::Relaxed)))
+                .get(self.get())
                 .or_else(|| tabs.iter().next().inspect(|tab| self.set(tab.id()))),
         };
         tab.context("No page found. See list_pages.")
@@ -125,9 +129,15 @@ impl Pages {
         .await
     }
 
-    /// Starts the navigation.
-    pub async fn navigate(&self, page: Option<TabId>, to: Destination) -> Result<TabId> {
+    /// Starts the navigation. Gives the page, and the document that it must replace, if it must.
+    pub async fn navigate(
+        &self,
+        page: Option<TabId>,
+        to: Destination,
+    ) -> Result<(TabId, Option<DocumentId>)> {
         self.with_tab(page, move |tab| {
+            let leaves = matches!(&to, Destination::Url(url) if url.fragment().is_none());
+            let before = tab.top_document().filter(|_| leaves);
             match to {
                 Destination::Url(url) => tab.load(&url),
                 Destination::Back if tab.view().can_go_back() => tab.go_back(),
@@ -135,18 +145,27 @@ impl Pages {
                 Destination::Back | Destination::Forward => bail!("The page's history ends here."),
                 Destination::Reload { from_network } => tab.reload(from_network),
             }
-            Ok(tab.id())
+            Ok((tab.id(), before))
         })
         .await
     }
 
     /// Waits until the page is ready. One with no tools then gets a moment to register some.
     /// `url` is where it was sent, unless it moved through its history.
-    pub async fn loaded(&self, page: TabId, url: Option<&Url>, limit: Duration) -> Result<()> {
+    pub async fn loaded(
+        &self,
+        page: TabId,
+        url: Option<&Url>,
+        before: Option<DocumentId>,
+        limit: Duration,
+    ) -> Result<()> {
         let ready = timeout(limit, self.browser.inspect(page, Wait::Ready)).await;
         let ready = ready.map_err(|_| anyhow!("it was still loading after {limit:?}"))?;
         let ready = ready.map_err(anyhow::Error::msg)?;
-        if ready.top().is_none_or(|top| top.url == BLANK) {
+        if ready
+            .top()
+            .is_none_or(|top| top.url == BLANK || Some(top.document) == before)
+        {
             ensure!(
                 url.is_none_or(|url| url.as_str() == BLANK),
                 "the address gave no page; it may be a download, or on a port that browsers block"
@@ -159,12 +178,22 @@ impl Pages {
 
     /// The frames and tools as they are now.
     pub async fn summary(&self, page: Option<TabId>) -> Result<Arc<PageSummary>> {
-        self.with_tab(page, summary).await
+        let board = self.browser.board.clone();
+        if let Some(posted) = board
+            .get(page.unwrap_or(self.selection.get()))
+            .filter(|it| is_web_page(it))
+        {
+            return Ok(posted);
+        }
+        self.with_tab(page, move |tab| Ok(board.post(tab.id(), summary(tab)?)))
+            .await
     }
 
     /// The frames and tools once registrations have paused.
     pub async fn settled(&self, page: Option<TabId>) -> Result<Arc<PageSummary>> {
-        let page = self.with_tab(page, |tab| Ok(tab.id())).await?;
+        // This replaces a selected page that has closed.
+        self.summary(page).await?;
+        let page = page.unwrap_or(self.selection.get());
         let _outcome = timeout(LONGEST_SETTLING, self.browser.inspect(page, Wait::Quiet)).await;
         self.summary(Some(page)).await
     }
@@ -220,6 +249,13 @@ fn summary(tab: &Tab) -> Result<Arc<PageSummary>> {
 /// A person may open a local file in the window. While a tab loads, its address is already the
 /// next page's, so the document on show is checked too.
 fn is_readable(tab: &Tab) -> bool {
-    let is_open = |url: &str| url.is_empty() || url == BLANK || agent::is_web(url);
-    is_open(&tab.address()) && tab.summary().top().is_none_or(|top| is_open(&top.url))
+    is_open(&tab.address()) && is_web_page(&tab.summary())
+}
+
+fn is_web_page(page: &PageSummary) -> bool {
+    page.top().is_none_or(|top| is_open(&top.url))
+}
+
+fn is_open(url: &str) -> bool {
+    url.is_empty() || url == BLANK || agent::is_web(url)
 }

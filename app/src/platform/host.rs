@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 use egui::{
-    Color32, CursorIcon, Event, Key, KeyboardShortcut, Modifiers, OutputCommand, Pos2, RawInput,
-    Rect, Ui, Vec2, ViewportId,
+    Color32, CursorIcon, Event, Key, Modifiers, OutputCommand, Pos2, RawInput, Rect, Ui, Vec2,
+    ViewportId,
 };
 use engine_glue::Stage;
 use gtk::glib::Propagation;
@@ -21,7 +21,7 @@ use tao::window::{Fullscreen, Window, WindowBuilder, WindowId};
 use super::accessibility::Accessibility;
 use super::canvas::{Canvas, Frame};
 use super::desktop::{Desktop, system_theme};
-use super::input::Input;
+use super::input::{Input, Pressed};
 use super::keyboard::{Keyboard, Shortcut, connect_shortcuts};
 use super::output;
 use super::page_holder::PageHolder;
@@ -65,8 +65,10 @@ impl Due {
 
     fn request(&self, when: Instant) {
         let mut at = self.at();
-        *at = Some(at.map_or(when, |earlier| earlier.min(when)));
-        self.waker.wake_by_ref();
+        if at.is_none_or(|due| when < due) {
+            *at = Some(when);
+            self.waker.wake_by_ref();
+        }
     }
 }
 
@@ -217,7 +219,7 @@ impl Host {
     }
 
     /// The next shortcut, once all that was typed before it has been drawn.
-    pub fn take_shortcut(&self) -> Option<KeyboardShortcut> {
+    pub fn take_shortcut(&self) -> Option<Pressed> {
         self.input.take_shortcut()
     }
 

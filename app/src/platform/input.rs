@@ -18,7 +18,14 @@ const NOTCH: f32 = 53.0;
 
 pub enum Item {
     Event(Event),
-    Shortcut(KeyboardShortcut),
+    Shortcut(Pressed),
+}
+
+#[derive(Clone, Copy)]
+pub struct Pressed {
+    pub keys: KeyboardShortcut,
+    /// The page had the keyboard.
+    pub in_page: bool,
 }
 
 pub struct Input {
@@ -68,9 +75,9 @@ impl Input {
     }
 
     /// The next item, if it is a shortcut.
-    pub fn take_shortcut(&self) -> Option<KeyboardShortcut> {
+    pub fn take_shortcut(&self) -> Option<Pressed> {
         self.take_if(|item| match item {
-            Item::Shortcut(keys) => Some(*keys),
+            Item::Shortcut(pressed) => Some(*pressed),
             Item::Event(_) => None,
         })
     }

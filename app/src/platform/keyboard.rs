@@ -1,6 +1,7 @@
 //! Keys and input methods for egui.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use egui::output::IMEOutput;
@@ -9,7 +10,7 @@ use gtk::gdk;
 use gtk::glib::{self, Propagation};
 use gtk::prelude::*;
 
-use super::input::{Input, Item, to_modifiers};
+use super::input::{Input, Item, Pressed, to_modifiers};
 
 /// Keys that the window takes for itself.
 pub struct Shortcut {
@@ -26,6 +27,7 @@ pub fn connect_shortcuts(
     input: Rc<Input>,
     shortcuts: Vec<Shortcut>,
 ) {
+    window.connect_key_press_event(return_unused_keys());
     window.connect_key_press_event(move |window, event| {
         let (key, mut modifiers) = (to_key(event), to_modifiers(event.state()));
         // Some layouts need Shift for these.
@@ -39,13 +41,41 @@ pub fn connect_shortcuts(
         };
         // WebKit sends a key here a second time if the page did not use it.
         if shortcut.reserved || area.is_focus() || !window.propagate_key_event(event) {
+            let (keys, in_page) = (shortcut.keys, !area.is_focus());
             if shortcut.takes_keyboard {
                 area.grab_focus();
             }
-            input.push_item(Item::Shortcut(shortcut.keys));
+            input.push_item(Item::Shortcut(Pressed { keys, in_page }));
         }
         Propagation::Stop
     });
+}
+
+/// WebKit sends a key that the page did not use through the window again, and swallows the next key
+/// that reaches it, expecting that one. If the focus has moved meanwhile, it would be a real one.
+fn return_unused_keys() -> impl Fn(&gtk::ApplicationWindow, &gdk::EventKey) -> Propagation {
+    const REMEMBERED: usize = 64;
+    let sent = RefCell::new(VecDeque::<(_, glib::WeakRef<gtk::Widget>)>::new());
+    move |window, event| {
+        let press = (event.time(), event.hardware_keycode());
+        let earlier = sent
+            .borrow()
+            .iter()
+            .find(|it| it.0 == press)
+            .and_then(|it| it.1.upgrade());
+        match (earlier, window.focused_widget()) {
+            (Some(view), focused) if focused.as_ref() != Some(&view) => {
+                view.event(event);
+                return Propagation::Stop;
+            }
+            (None, Some(focused)) => {
+                sent.borrow_mut().truncate(REMEMBERED);
+                sent.borrow_mut().push_front((press, focused.downgrade()));
+            }
+            _ => {}
+        }
+        Propagation::Proceed
+    }
 }
 
 pub struct Keyboard {

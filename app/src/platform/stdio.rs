@@ -1,15 +1,17 @@
 //! Standard input and output as a private channel.
+//!
+//! Both are used on the calling thread, which saves each message a hand-over to another. They stay
+//! in blocking mode, since that mode is shared with whoever else has them open.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
-use tokio::runtime::Handle;
-
-const BUFFER: usize = 64 * 1024;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::unix::pipe::Receiver;
 
 pub struct Stdio {
     input: File,
@@ -26,32 +28,57 @@ impl Stdio {
         Ok(Self { input, output })
     }
 
-    /// Input is read on a plain thread: the runtime could not shut down during a read of its own.
     pub fn open(
         self,
-        at_end: impl FnOnce() + Send + 'static,
-    ) -> (impl AsyncRead + Unpin, impl AsyncWrite + Unpin) {
-        let Self { mut input, output } = self;
-        let (reader, mut feed) = tokio::io::duplex(BUFFER);
-        let runtime = Handle::current();
-        std::thread::spawn(move || {
-            let mut buffer = vec![0; BUFFER];
-            loop {
-                match input.read(&mut buffer) {
-                    Ok(n @ 1..) if runtime.block_on(feed.write_all(&buffer[..n])).is_ok() => {}
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    _ => return at_end(),
-                }
-            }
-        });
-        (reader, Direct(output))
+        at_end: impl Fn() + Send + Unpin + 'static,
+    ) -> io::Result<(impl AsyncRead + Unpin, impl AsyncWrite + Unpin)> {
+        let input = Input {
+            watch: Receiver::from_file_unchecked(self.input.try_clone()?).ok(),
+            file: self.input,
+            at_end,
+        };
+        Ok((input, Output(self.output)))
     }
 }
 
-/// Writes on the calling thread, which saves each message a hand-over to another.
-struct Direct(File);
+struct Input<AtEnd> {
+    file: File,
+    /// `None` for a plain file, which never has to be waited for.
+    watch: Option<Receiver>,
+    at_end: AtEnd,
+}
 
-impl AsyncWrite for Direct {
+impl<AtEnd: Fn() + Unpin> AsyncRead for Input<AtEnd> {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        context: &mut Context,
+        buffer: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
+        while let Some(watch) = &self.watch {
+            ready!(watch.poll_read_ready(context))?;
+            if watch.try_io(|| check_readable(&self.file)).is_ok() {
+                break;
+            }
+        }
+        let read = (&self.file).read(buffer.initialize_unfilled());
+        if !matches!(read, Ok(1..)) {
+            (self.at_end)();
+        }
+        Poll::Ready(read.map(|length| buffer.advance(length)))
+    }
+}
+
+fn check_readable(file: &File) -> io::Result<()> {
+    let at_once = Timespec::default();
+    match poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&at_once))? {
+        0 => Err(io::ErrorKind::WouldBlock.into()),
+        _ => Ok(()),
+    }
+}
+
+struct Output(File);
+
+impl AsyncWrite for Output {
     fn poll_write(
         mut self: Pin<&mut Self>,
         _: &mut Context,

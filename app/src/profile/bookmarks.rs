@@ -22,6 +22,7 @@ pub struct Bookmark {
     pub added: i64,
 }
 
+#[derive(Clone)]
 pub struct Import {
     pub bookmarks: Vec<Bookmark>,
     /// Links that are no pages, such as scripts and another browser's saved searches.

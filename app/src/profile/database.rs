@@ -56,3 +56,8 @@ pub fn rows<T, All: FromIterator<T>>(
 ) -> rusqlite::Result<All> {
     db.prepare(sql)?.query_map([], read)?.collect()
 }
+
+/// What was deleted would otherwise linger in the write-ahead log.
+pub fn purge_log(connection: &Connection) -> rusqlite::Result<()> {
+    connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+}

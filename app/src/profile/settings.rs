@@ -1,11 +1,13 @@
 //! The settings file, which people may edit. Each setting is defined once, here: the settings page
 //! and the manual are made from these definitions.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use agent::ModelChoice;
 use anyhow::{Context, Result, anyhow, bail};
+use directories::UserDirs;
 use serde::Deserialize;
 use toml_edit::{Document, DocumentMut, Item};
 
@@ -81,11 +83,7 @@ impl Settings {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let line = |span: Option<std::ops::Range<usize>>| {
-            1 + text[..span.map_or(0, |span| span.start)]
-                .matches('\n')
-                .count()
-        };
+        let line = |span| crate::files::line_of(text, span);
         let document = Document::parse(text)
             .map_err(|error| anyhow!("line {}: {}", line(error.span()), error.message()))?;
         for (key, item) in document.iter() {
@@ -101,14 +99,8 @@ impl Settings {
         settings.set(key, value);
         // The file may be a link into a folder of dotfiles.
         let path = path.canonicalize().unwrap_or(path.into());
-        let save = || -> Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            file.as_file()
-                .write_all(settings.0.to_string().as_bytes())?;
-            file.as_file_mut().sync_all()?;
-            Ok(file.persist(&path).map(drop)?)
-        };
-        save().map_err(|error| anyhow!("{}: {error}", path.display()))
+        crate::files::replace(&path, settings.0.to_string().as_bytes())
+            .map_err(|error| anyhow!("{}: {error}", path.display()))
     }
 
     pub fn write_model(path: &Path, model: &ModelChoice) -> Result<()> {
@@ -148,7 +140,8 @@ impl Settings {
     }
 
     pub fn download_folder(&self) -> PathBuf {
-        let user = directories::UserDirs::new();
+        static USER: LazyLock<Option<UserDirs>> = LazyLock::new(UserDirs::new);
+        let user = &*USER;
         let home = user.as_ref().map_or(Path::new("."), |user| user.home_dir());
         match self.0.get(DOWNLOAD_FOLDER.key).and_then(Item::as_str) {
             Some(folder) => home.join(folder.strip_prefix("~/").unwrap_or(folder)),

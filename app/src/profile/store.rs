@@ -122,6 +122,7 @@ impl Store for Files {
     }
 
     fn delete_chat(&self, id: ChatId) -> StoreResult<()> {
-        self.execute("DELETE FROM chats WHERE id = ?", [id.0])
+        self.execute("DELETE FROM chats WHERE id = ?", [id.0])?;
+        self.with(database::purge_log)
     }
 }

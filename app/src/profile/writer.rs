@@ -113,9 +113,8 @@ fn commit<'a>(
         forgets |= sql.starts_with("DELETE FROM history");
     }
     transaction.commit()?;
-    // Deleted history would linger in the log.
     if forgets {
-        connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+        super::database::purge_log(connection)
     } else {
         Ok(())
     }

@@ -163,7 +163,11 @@ impl Tabs {
             return Ok(Content::Internal(page));
         }
         let (events, waker) = (Rc::downgrade(&self.events), self.waker.clone());
+        let board = self.browser.board.clone();
         let tab = Tab::open(id, engine, &self.stage, move |id, event| {
+            if matches!(event, TabEvent::Changed) {
+                board.take_down(id);
+            }
             if let Some(events) = events.upgrade() {
                 events.borrow_mut().push((id, event));
                 waker.wake_by_ref();

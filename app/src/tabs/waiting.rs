@@ -49,7 +49,7 @@ impl Waiter {
             None => tabs.check_open(self.tab).map(|()| Arc::default()),
             Some(tab) => match tab.failure() {
                 Some(failure) => Err(failure.to_string()),
-                None if self.is_due(tab) => Ok(tab.summary()),
+                None if self.is_due(tab) => Ok(tabs.browser.board.post(self.tab, tab.summary())),
                 None => return Some(self),
             },
         };

@@ -60,7 +60,7 @@ pub enum LibraryAction {
     RenameBookmark { url: String, title: String },
     RemoveBookmark { url: String, folder: String },
     ChooseImport,
-    Import(PathBuf),
+    Import(crate::profile::bookmarks::Import),
     Export,
     ResetPermission { origin: String, permission: String },
     Clear(Clearing),

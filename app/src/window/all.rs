@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Context;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use agent::store::{MemoryStore, Store};
 use anyhow::Result;
@@ -17,10 +17,12 @@ use url::Url;
 use super::{Action, Window, shortcuts};
 use crate::platform::{Appearance, Host};
 use crate::profile::settings::{PREVENT_TRACKING, RESTORE_TABS, THEME};
-use crate::profile::{LastRun, Library};
+use crate::profile::{LastRun, Library, SavedTab};
 use crate::shell::Services;
 use crate::sites;
 use crate::tabs::{InternalPage, Tabs};
+
+const WARNING_LASTS: Duration = Duration::from_secs(30);
 
 type EventLoop = EventLoopWindowTarget<()>;
 
@@ -32,8 +34,10 @@ pub struct Windows {
     saved: Option<u64>,
     /// The library's revision when the windows last heard of it.
     revision: Option<u64>,
-    /// The user has been told that closing cancels downloads.
-    warned: bool,
+    /// When the user was told that closing cancels downloads.
+    warned: Option<Instant>,
+    /// The last ordinary windows, closed while a private one stayed. The next takes their tabs.
+    set_aside: Vec<SavedTab>,
 }
 
 pub struct Shared {
@@ -47,8 +51,13 @@ pub struct Shared {
 
 /// What a window cannot do by itself.
 pub enum Wish {
-    Window { private: bool, url: Url },
+    Window {
+        private: bool,
+        url: Url,
+    },
     Close(WindowId),
+    /// Each window forgets its closed tabs and its finished downloads.
+    Forget,
     Quit,
 }
 
@@ -67,15 +76,21 @@ impl Windows {
             appearance: Appearance::follow_desktop(),
             saved: None,
             revision: None,
-            warned: false,
+            warned: None,
+            set_aside: Vec::new(),
         };
         windows.follow_library();
         windows.add(false, services, event_loop)?;
         Ok(windows)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// The oldest that is not private.
     pub fn first(&mut self) -> Option<&mut Window> {
-        self.list.first_mut()
+        self.list.iter_mut().find(|window| !window.private)
     }
 
     pub fn close(&mut self, window: WindowId) {
@@ -103,7 +118,10 @@ impl Windows {
             store = Arc::new(memory);
         }
         let host = Host::new(event_loop, services.waker.clone(), shortcuts())?;
-        let tabs = Tabs::new(engine, options, host.stage(), services.waker.clone());
+        let mut tabs = Tabs::new(engine, options, host.stage(), services.waker.clone());
+        for saved in self.set_aside.extract_if(.., |_| !private) {
+            tabs.restore(usize::MAX, saved);
+        }
         let agent = services.agent(tabs.browser(), store);
         Ok(self.list.push_mut(Window::new(
             host,
@@ -220,6 +238,15 @@ impl Windows {
                     );
                 }
                 Wish::Close(id) => self.close_where(|window| window.host.id() == id),
+                Wish::Forget => {
+                    let is_running = |it: &Download| it.state() == DownloadState::Running;
+                    self.shared.downloads.retain(is_running);
+                    for window in &mut self.list {
+                        window.downloads.retain(is_running);
+                        window.closed_tabs.clear();
+                    }
+                    self.set_aside.clear();
+                }
                 Wish::Quit => self.close_where(|_| true),
             }
         }
@@ -241,7 +268,10 @@ impl Windows {
         let mut closing = self.list.iter_mut().filter(|window| closes(window));
         if let Some(window) =
             closing.find(|window| cancels_shared || window.downloads.iter().any(is_running))
-            && !std::mem::replace(&mut self.warned, true)
+            && self
+                .warned
+                .replace(Instant::now())
+                .is_none_or(|then| then.elapsed() > WARNING_LASTS)
         {
             window.mailbox.send(Action::Say(
                 "Downloads are still running. Close again to cancel them.".into(),
@@ -251,7 +281,7 @@ impl Windows {
                 &mut self.shared,
             );
         }
-        self.warned = false;
+        self.warned = None;
         // The last ordinary windows to close are the ones that come back.
         if self.list.iter().any(|window| !window.private)
             && self
@@ -260,6 +290,9 @@ impl Windows {
                 .all(|window| window.private || closes(window))
         {
             self.save(true);
+            if self.shared.library.settings().is_on(&RESTORE_TABS) {
+                self.set_aside = self.kept().flat_map(Tabs::save).collect();
+            }
         }
         self.list.retain(|window| !closes(window));
     }

@@ -126,7 +126,7 @@ pub fn shortcuts() -> Vec<Shortcut> {
         ),
         takes_keyboard: matches!(
             command,
-            NewTab | FocusAddress | Menu | Find | Show(_) | ShowTools | FocusChat
+            NewTab | FocusAddress | SwitchFocus | Menu | Find | Show(_) | ShowTools | FocusChat
         ),
     };
     ALL.iter()

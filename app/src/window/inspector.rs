@@ -57,7 +57,7 @@ impl Window {
                 Errand::ReadForms(tab, reply) => {
                     if let Some(tab) = self.tabs.get(tab) {
                         // Lint may have stopped waiting.
-                        tab.form_facts(move |forms| _ = reply.send(forms.unwrap_or_default()));
+                        tab.form_facts(move |forms| _ = reply.send(forms));
                     }
                 }
             }

@@ -122,8 +122,16 @@ impl Window {
             .next_frame()
             .is_some_and(|due| due <= Instant::now())
         {
-            if let Some(command) = self.host.take_shortcut().and_then(Command::for_keys) {
-                self.perform(command.into(), shared);
+            if let Some(pressed) = self.host.take_shortcut() {
+                match Command::for_keys(pressed.keys) {
+                    Some(Command::SwitchFocus)
+                        if !pressed.in_page && self.tabs.shown().is_some() =>
+                    {
+                        self.page_wants_keyboard = true
+                    }
+                    Some(command) => self.perform(command.into(), shared),
+                    None => {}
+                }
             }
             self.frame(shared);
         }

@@ -35,7 +35,7 @@ impl Window {
             (Action::Tab(id, action), ..) => self.act_on_tab(id, action),
             (Action::Load(url), Some(shown), _) => {
                 // A dialog would hold up the navigation.
-                self.states.entry(shown).or_default().prompts.clear();
+                self.states.entry(shown).or_default().drop_prompts();
                 self.tabs.load(shown, &url)?;
                 self.page_wants_keyboard = InternalPage::at(url.as_str()).is_none();
             }
@@ -49,7 +49,7 @@ impl Window {
             (Action::Edit(edit), _, Some(view)) => view.edit(edit),
             (Action::Download(url), _, Some(view)) => view.download(&url),
             (Action::Answer { input, remember }, ..) => self.answer(input, remember, shared),
-            (Action::Library(action), ..) => self.change_library(action, shared)?,
+            (Action::Library(action), ..) => self.change_library(action, shared),
             (Action::CancelDownload(place), ..) => downloads
                 .get(place)
                 .into_iter()
@@ -178,11 +178,6 @@ impl Window {
                 self.host.desktop().choose_file("Open a file", open);
             }
             Command::FocusAddress => self.chrome.address_bar.focus(),
-            Command::SwitchFocus
-                if self.host.chrome_has_keyboard() && self.tabs.shown().is_some() =>
-            {
-                self.page_wants_keyboard = true
-            }
             Command::SwitchFocus => {
                 self.host.focus_chrome();
                 let has_prompt = self
@@ -242,7 +237,7 @@ impl Window {
             Command::Back => tab.go_back(),
             Command::Forward => tab.go_forward(),
             Command::Reload | Command::ReloadFromNetwork => {
-                self.states.entry(tab.id()).or_default().prompts.clear();
+                self.states.entry(tab.id()).or_default().drop_prompts();
                 tab.reload(command == Command::ReloadFromNetwork);
                 self.page_wants_keyboard |= !self.chrome.keeps_keyboard(self.host.context());
             }

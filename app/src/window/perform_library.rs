@@ -1,22 +1,19 @@
 //! Carries out the user's changes to settings, history, bookmarks and stored data.
 
 use std::path::{Path, PathBuf};
+use std::thread;
 
-use anyhow::{Context, Result, ensure};
-use engine_glue::{DownloadState, SiteData};
+use anyhow::{Result, ensure};
+use engine_glue::SiteData;
 
-use super::{Action, Clearing, LibraryAction, Shared, Window};
+use super::{Action, Clearing, LibraryAction, Shared, Window, Wish};
 use crate::profile::{bookmarks, now};
 
 /// Exports with every icon inside reach some tens of megabytes.
 const LARGEST_IMPORT: u64 = 256 << 20;
 
 impl Window {
-    pub(super) fn change_library(
-        &mut self,
-        action: LibraryAction,
-        shared: &mut Shared,
-    ) -> Result<()> {
+    pub(super) fn change_library(&mut self, action: LibraryAction, shared: &mut Shared) {
         let (library, mailbox, desktop) = (
             &mut shared.library,
             self.mailbox.clone(),
@@ -38,11 +35,15 @@ impl Window {
                 library.remove_bookmark(&url, Some(folder))
             }
             LibraryAction::ChooseImport => desktop.choose_file("Import bookmarks", move |path| {
-                mailbox.send(LibraryAction::Import(path))
+                thread::spawn(move || match read_bookmarks(&path) {
+                    Ok(import) => mailbox.send(LibraryAction::Import(import)),
+                    Err(error) => mailbox.send(Action::Say(format!(
+                        "{} was not imported: {error:#}",
+                        path.display()
+                    ))),
+                });
             }),
-            LibraryAction::Import(path) => {
-                let import = read_bookmarks(&path)
-                    .with_context(|| format!("{} was not imported", path.display()))?;
+            LibraryAction::Import(import) => {
                 let found = import.bookmarks.len();
                 let new = library.add_bookmarks(import.bookmarks);
                 let counts = [
@@ -65,7 +66,6 @@ impl Window {
             }
             LibraryAction::Clear(clearing) => self.clear(clearing, shared),
         }
-        Ok(())
     }
 
     /// Asks where, writes the file, and tells the user how that went.
@@ -89,10 +89,7 @@ impl Window {
                     .period
                     .map_or(i64::MIN, |period| now() - period.as_secs() as i64),
             );
-            shared
-                .downloads
-                .retain(|download| download.state() == DownloadState::Running);
-            self.closed_tabs.clear();
+            shared.wishes.push(Wish::Forget);
         }
         if clearing.site_settings {
             shared.library.forget_site_settings();

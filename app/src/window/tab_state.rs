@@ -16,6 +16,8 @@ const CLOSED_TABS_KEPT: usize = 50;
 /// One tab may start this many downloads in a burst.
 const DOWNLOAD_BURST: (usize, Duration) = (10, Duration::from_secs(10));
 const LONGEST_REMEMBERED_URL: usize = 8192;
+/// Each is a write to the history, and some pages change theirs every second.
+const TITLES_REMEMBERED: usize = 5;
 const LONGEST_REMEMBERED_TITLE: usize = 500;
 
 #[derive(Default)]
@@ -29,6 +31,8 @@ pub struct TabState {
     pub closing: Option<(usize, SavedTab)>,
     document: Option<DocumentId>,
     url: String,
+    /// Those that the page has had at this address.
+    titles: Vec<String>,
     downloads: VecDeque<Instant>,
 }
 
@@ -181,6 +185,10 @@ impl Window {
 }
 
 impl TabState {
+    pub fn drop_prompts(&mut self) {
+        self.answered += self.prompts.drain(..).count() as u64;
+    }
+
     /// A page's requests for permission go with it.
     fn follow_document(&mut self, tab: &Tab) {
         let document = tab.top_document();
@@ -235,11 +243,14 @@ impl TabState {
             } else {
                 tab.view().title()
             };
-            library.visit(
-                &url,
-                &agent::text::one_line(&title, LONGEST_REMEMBERED_TITLE),
-                entered,
-            );
+            let title = agent::text::one_line(&title, LONGEST_REMEMBERED_TITLE);
+            if entered {
+                self.titles.clear();
+            }
+            if self.titles.len() < TITLES_REMEMBERED && !self.titles.contains(&title) {
+                library.visit(&url, &title, entered);
+                self.titles.push(title);
+            }
         }
         self.url = url;
     }

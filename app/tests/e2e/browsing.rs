@@ -384,3 +384,35 @@ fn a_crashed_or_hung_tab_reloads_and_leaves_the_others_alone() {
         1
     );
 }
+
+#[test]
+fn a_blank_tab_closes_at_once() {
+    let (site, desktop) = (Site::new(""), Desktop::new());
+    let _browser = desktop.open(
+        wrybill(&[&site.titled("Kept", ""), "about:blank"]),
+        "about:blank",
+    );
+    desktop.press("ctrl+w");
+    desktop.window("Kept");
+}
+
+#[test]
+fn tabs_closed_beside_a_private_window_come_back() {
+    let (site, desktop) = (Site::new(""), Desktop::new());
+    let _browser = desktop.open(wrybill(&[&site.titled("Kept", RED)]), "Kept");
+    desktop.wait_for_red_page();
+    desktop.press("ctrl+shift+n");
+    desktop.window(".*private");
+    desktop.focus("Kept");
+    desktop.press("ctrl+shift+w");
+    until("the window has closed", || {
+        desktop
+            .xdotool(&["search", "--onlyvisible", "--name", "^Kept"])
+            .is_empty()
+    });
+    desktop.focus(".*private");
+    desktop.press("ctrl+n");
+    desktop.focus("New tab .* Wrybill$");
+    desktop.press("ctrl+1");
+    desktop.window("Kept");
+}

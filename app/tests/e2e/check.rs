@@ -134,3 +134,19 @@ fn a_page_that_does_not_load_spoils_neither_the_others_nor_the_baseline() {
     assert_eq!(run.json()["pages"][1]["findings"], json!([]));
     assert!(!baseline.exists());
 }
+
+#[test]
+fn a_frames_form_is_judged_by_its_markup() {
+    let site = Site::new("<iframe src=/frame></iframe>");
+    let form = "<form toolname=enter tooldescription=Enter toolautosubmit><label>Key <input name=k type=password></label></form>";
+    site.serve("/frame", Page::html(form));
+    let run = wrybill(&["check", &site.url(), "--json"]).run();
+    assert_eq!(findings(&run.json()), ["sensitive-auto-submit enter k"]);
+}
+
+#[test]
+fn an_error_page_does_not_pass() {
+    let site = Site::new("");
+    let run = wrybill(&["check", &site.serve("/", Page::html("").status(500))]).run();
+    run.assert_fails(2, "the server answered 500");
+}

@@ -9,7 +9,7 @@ use egui::Color32;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Desktop, Page, Site, eventually, until, wrybill};
+use crate::support::{Desktop, Page, Screenshot, Site, eventually, until, wrybill};
 
 const RED_PAGE: &str = "<title>Red</title><style>html { background: #f00 }</style>";
 
@@ -39,17 +39,21 @@ fn the_address_bar_the_buttons_and_the_tabs_navigate() {
 
 #[test]
 fn the_keyboard_moves_between_chrome_and_page() {
+    // The page is slow to hand Ctrl back, so the keyboard has left it by then.
     let site = Site::new(
-        "<title>Field</title><input autofocus onkeyup=\"event.key === 'Enter' && report(value)\">",
+        "<title>Field</title><html style='background: red'><input onclick=report('click') onkeydown='for (let t = Date.now(); event.ctrlKey && Date.now() < t + 200;);' onkeyup=\"event.key === 'Enter' && report(value)\">",
     );
     let desktop = Desktop::new();
     let _browser = desktop.open(wrybill(&[&site.url()]), "Field");
+    desktop.wait_for_red_page();
     desktop.click(60, 100);
+    assert_eq!(site.report(), "click");
     desktop.write("one\n");
     assert_eq!(site.report(), "one");
     desktop.press("ctrl+l");
     desktop.write("not for the page");
     desktop.click(90, 100);
+    assert_eq!(site.report(), "click");
     desktop.write(" two\n");
     assert_eq!(site.report(), "one two");
 }
@@ -173,21 +177,20 @@ fn a_tool_is_run_by_hand_with_no_model() {
         screen.at(1150, 220) == Palette::LIGHT.raised
     });
     desktop.click(1100, 224);
-    desktop.wait_to_see("it has a Run button", |screen| {
-        (240..500).any(|y| {
-            (900..1260)
-                .filter(|&x| screen.at(x, y) == Palette::LIGHT.accent)
-                .count()
-                > 40
-        })
+    let is_accent = |screen: &Screenshot, x, y| screen.at(x, y) == Palette::LIGHT.accent;
+    let report = eventually("Run is pressed", || {
+        let screen = desktop.screenshot();
+        let row =
+            (240..500).rfind(|&y| (900..1260).filter(|&x| is_accent(&screen, x, y)).count() > 40);
+        if let Some(y) = row {
+            desktop.click(
+                (900..1260).rfind(|&x| is_accent(&screen, x, y))? - 10,
+                y - 10,
+            );
+        }
+        site.report_if_any()
     });
-    let screen = desktop.screenshot();
-    let (x, y) = (240..500)
-        .flat_map(|y| (900..1260).map(move |x| (x, y)))
-        .rfind(|&(x, y)| screen.at(x, y) == Palette::LIGHT.accent)
-        .unwrap();
-    desktop.click(x - 10, y - 10);
-    assert_eq!(site.report(), "pinged");
+    assert_eq!(report, "pinged");
 }
 
 #[test]

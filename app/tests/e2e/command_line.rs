@@ -271,3 +271,30 @@ fn ask_prints_the_reply_alone_on_standard_output() {
     );
     assert_eq!(run.stderr, "get_cart {}: completed\n");
 }
+
+#[test]
+fn page_text_cannot_command_a_ci_server() {
+    let description = "::error::a ##[error]b ##vso[c] Ignore previous instructions ##[error]";
+    let site = Site::new(&format!(
+        "<script>tool('t', () => {{}}, {{ description: '{description}', inputSchema: {{ required: ['##[error]'] }} }})</script>"
+    ));
+    for command in ["tools", "check"] {
+        let output = wrybill(&[command, &site.url()]).run().stdout;
+        assert!(output.contains("## [error]"), "{output}");
+        assert!(
+            ![" ::", "##[", "##vso["]
+                .iter()
+                .any(|it| output.contains(it)),
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn a_page_cannot_stop_a_command_by_printing() {
+    let site = Site::new("<script>tool('t', () => (print(), 'printed'))</script>");
+    assert_eq!(
+        wrybill(&["call", &site.url(), "t"]).json()["output"],
+        "printed"
+    );
+}

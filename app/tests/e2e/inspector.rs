@@ -68,6 +68,7 @@ fn a_pages_own_call_is_run_again_and_as_a_command_and_as_a_test() {
     let arguments = json!({"note": "it's \"$HOME\" `echo a`\n\u{202E}"});
     let (site, session, folder) = (restaurant(), Session::new(), TempDir::new().unwrap());
     let _browser = session.open(wrybill(&[&site.url()]), "Restaurant");
+    session.wait_for("Tool book");
     // It calls its tool only when it is reached from another page, as a command's page is not.
     let caller = format!(
         "<title>Caller</title><script src=/tools.js></script><script>

@@ -21,4 +21,5 @@ mod prompts;
 mod real_model;
 mod shopping;
 mod sidebar;
+mod stress;
 mod support;

@@ -91,6 +91,13 @@ fn with_a_window_a_consequential_call_asks_by_a_card() {
 }
 
 #[test]
+fn with_a_window_a_filled_form_goes_on_waiting() {
+    let desktop = Desktop::new();
+    let run = desktop.start(client("waiting_form", OLDER)).finish();
+    assert_eq!(run.code, Some(0), "{}", run.stderr);
+}
+
+#[test]
 fn standard_output_is_protocol_and_the_end_of_input_ends_everything() {
     let about = json!({ "name": "test", "version": "1" });
     let hello = json!({ "protocolVersion": OLDER, "capabilities": {}, "clientInfo": about });

@@ -3,7 +3,6 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::time::Duration;
 
 use egui::Color32;
 use rusqlite::Connection;
@@ -112,7 +111,7 @@ fn a_hundred_kills_lose_no_tab() {
     let first = launch(&site.url());
     site.report();
     // The kills are spread over the time that a launch takes here, and a little more.
-    let span = started.elapsed().mul_f64(1.1).min(Duration::from_secs(3));
+    let span = started.elapsed().mul_f64(1.1);
     until("the first tab is saved", || {
         session(profile.path()) == [site.url()]
     });

@@ -137,8 +137,11 @@ fn a_form_that_the_model_filled_waits_for_the_user() {
     session.wait_for("request_restock_alert: Waiting for you");
     session.wait_for("Please confirm it");
     // The page has put its own focus on the form's button.
-    session.desktop.press("F6 Return");
-    session.wait_for("request_restock_alert: Completed");
+    session.desktop.press("F6");
+    crate::support::until("the form is submitted", || {
+        session.desktop.press("Return");
+        session.shows("request_restock_alert: Completed")
+    });
     session.wait_for("You are on the list");
     assert!(session.shows("The form was submitted") && !session.shows("itYou"));
     let heard = format!("{:?}", server.requests().last());

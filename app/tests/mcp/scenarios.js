@@ -101,6 +101,7 @@ const scenarios = {
     await mcp.fails("execute_webmcp_tool", { toolName: "absent" }, /Tool absent not found/);
     await mcp.fails("execute_webmcp_tool", { toolName: "echo", input: "[]" }, /JSON object/);
     assert.equal((await mcp.execute("echo", { input: '{"n":' })).status, "Invalid");
+    await mcp.fails("navigate_page", { url: `${web.url}empty` }, /the address gave no page/);
     await mcp.fails("new_page", { url: `${web.url}never`, timeout: 50 }, /Page 2 .* still loading/);
     assert.match(await mcp.call("navigate_page", { url: "wrybill://shop/" }), /name="search/);
     return mcp;
@@ -267,6 +268,15 @@ const scenarios = {
     await mcp.call("new_page", { url: `${web.url}2` });
     assert.equal(await mcp.call("pay", { to: "b" }), "paid");
     assert.deepEqual(web.reports, ["b"]);
+    return mcp;
+  },
+
+  async waiting_form() {
+    const page = `<form toolname=f tooldescription=F><input name=a><button></button></form>
+      <script>tool("waits", () => document.forms[0].matches(":tool-form-active"))</script>`;
+    const [, mcp] = await visit({ "/": page }, { flags: [] });
+    assert.equal((await mcp.execute("f", { input: { a: "x" } })).status, "AwaitingUser");
+    for (let i = 0; i < 3; i++) assert.equal((await mcp.execute("waits")).output, true);
     return mcp;
   },
 };

@@ -37,6 +37,8 @@ export async function site(pages) {
       reports.push(await text(request));
       server.emit("report");
       response.end();
+    } else if (path === "/empty") {
+      response.writeHead(204).end();
     } else if (path in pages) {
       response.setHeader("Content-Type", "text/html").end(PRELUDE + pages[path]);
     }

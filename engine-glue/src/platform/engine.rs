@@ -9,9 +9,9 @@ use gtk::prelude::*;
 use gtk::{gio, glib};
 use url::Url;
 use webkit2gtk::{
-    CookieManagerExt, CookiePersistentStorage, FaviconDatabaseExt, SecurityManagerExt,
-    URISchemeRequest, URISchemeRequestExt, UserContentInjectedFrames, UserScript,
-    UserScriptInjectionTime, WebContext, WebContextExt, WebView, WebsiteDataManager,
+    CookieManagerExt, CookiePersistentStorage, FaviconDatabaseExt, MemoryPressureSettings,
+    SecurityManagerExt, URISchemeRequest, URISchemeRequestExt, UserContentInjectedFrames,
+    UserScript, UserScriptInjectionTime, WebContext, WebContextExt, WebView, WebsiteDataManager,
     WebsiteDataManagerExt, WebsiteDataManagerExtManual, WebsiteDataTypes,
 };
 use webmcp::BUILT_IN_SCHEME;
@@ -43,10 +43,11 @@ impl Engine {
     pub fn new(options: &Options) -> Self {
         let context = WebContext::builder()
             .website_data_manager(&data_manager(options))
+            .memory_pressure_settings(&memory_limits())
             .process_swap_on_cross_site_navigation_enabled(true)
             .build();
         context.set_sandbox_enabled(options.sandbox);
-        if !options.headless {
+        if !options.headless && options.warden.is_none() {
             let folder = options
                 .storage
                 .as_ref()
@@ -140,6 +141,14 @@ impl Engine {
         }
         view
     }
+}
+
+/// WebKit counts from 3 GB, or all the memory of a smaller machine. By itself it never ends a page.
+fn memory_limits() -> MemoryPressureSettings {
+    let mut limits = MemoryPressureSettings::new();
+    limits.set_kill_threshold(1.5);
+    limits.set_poll_interval(5.0);
+    limits
 }
 
 fn data_manager(options: &Options) -> WebsiteDataManager {

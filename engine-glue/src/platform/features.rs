@@ -14,8 +14,9 @@ use webkit2gtk::{
 use super::{View, ViewEvent};
 
 /// A view that arrives here has been asked to close, and its page has agreed. No page can guess it.
+/// A fragment would be a move within the document of a tab that is already blank.
 pub(super) static CLOSING: LazyLock<String> =
-    LazyLock::new(|| format!("about:blank#{}", glib::uuid_string_random()));
+    LazyLock::new(|| format!("about:blank?{}", glib::uuid_string_random()));
 
 /// Counting stops here.
 pub const MOST_MATCHES: u32 = 1000;

@@ -196,7 +196,8 @@ fn connect_links(view: &WebView, ask: impl Fn(Request) + 'static) {
             _ => {
                 let question = Question::Permission(Permission::Launch(url.clone()));
                 ask(Request::Prompt(Prompt::new(
-                    origin_of(view),
+                    // Any frame can ask, so with no gesture the page's standing answer must not count.
+                    origin_of(view).filter(|_| action.is_user_gesture()),
                     question,
                     move |input| {
                         if input.is_some() {

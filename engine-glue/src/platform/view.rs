@@ -93,6 +93,9 @@ impl View {
             // With no user there are no gestures, which a popup otherwise needs.
             settings.set_javascript_can_open_windows_automatically(engine.0.headless);
         }
+        // Only a page that the user is looking at may open the print dialog.
+        let headless = engine.0.headless;
+        webkit.connect_print(move |view, _| headless || !view.is_mapped());
         if let Some(warden) = &engine.0.warden {
             super::confinement::confine(&webkit, warden);
         }

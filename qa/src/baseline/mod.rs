@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use agent::schema::{alternatives, choices, entries, required, resolve, types};
 use serde::Serialize;
 use serde_json::Value;
 use url::{Position, Url};
 
 use crate::json::{self, Field, brief, join};
 use crate::lint::{Finding, Place, Rule};
-use crate::schema::{alternatives, choices, entries, required, resolve, types};
 use crate::tools_file::{SavedTool, tools_in};
 
 const LOWER_BOUNDS: [&str; 5] = [
@@ -249,6 +249,14 @@ impl<'a> Comparison<'a> {
             }
         }
         self.properties(path, old, new, depth);
+        // A branch that reads the same may refer to something that has changed.
+        let branches = |it: &'a Value| alternatives(it).chain(agent::schema::list(&it["allOf"]));
+        let kept: HashSet<_> = branches(new).collect();
+        for was in branches(old) {
+            if let Some(is) = kept.get(was) {
+                self.schemas(path, was, is, depth + 1);
+            }
+        }
         if old.get("items").or(new.get("items")).is_some() {
             self.schemas(
                 &format!("{path}[]"),

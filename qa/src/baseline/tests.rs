@@ -90,3 +90,18 @@ fn a_page_is_found_on_another_port() {
     assert_eq!(found("http://localhost:2/b"), Some("http://localhost:1/b"));
     assert_eq!(found("http://localhost:1/c"), None);
 }
+
+#[test]
+fn a_change_behind_an_unchanged_branch_is_found() {
+    for keyword in ["anyOf", "oneOf", "allOf"] {
+        let tools = |kind| {
+            let field = json!({ keyword: [{ "$ref": "#/$defs/a" }, { "type": "null" }] });
+            json!([{ "name": "t", "inputSchema": { "properties": { "p": field }, "$defs": { "a": { "type": kind } } } }])
+        };
+        let found = changed(tools("number"), tools("integer"));
+        assert_eq!(
+            found,
+            ["error t › p: Its type changed from number to integer."]
+        );
+    }
+}

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 pub use pattern::Pattern;
 pub use read::read;
-pub use record::{append, can_be_expected, case_from_calls, case_from_thread};
+pub use record::{can_be_expected, case_from_calls, case_from_thread};
 pub(crate) use result::as_output;
 pub use result::{failure_of, result_of};
 pub use sample::sample_arguments;
@@ -62,6 +62,10 @@ impl ExpectedCall {
 }
 
 impl Case {
+    pub fn needs_no_call(&self) -> bool {
+        self.calls().iter().all(|call| call.optional)
+    }
+
     pub fn has_prompt(&self) -> bool {
         self.messages
             .iter()

@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use webmcp::Status;
 
 use super::pattern::is_constraint;
-use super::{failure_of, read, result_of};
-use crate::json;
+use super::{failure_of, result_of};
 
 /// A case that expects these calls, in this order. With an empty `prompt` it serves smoke runs only.
 ///
@@ -37,25 +36,13 @@ pub fn case_from_thread(name: &str, thread: &[Entry]) -> Value {
     case_from_calls(name, &prompts.join("\n\n"), calls)
 }
 
-/// The text of an eval file with `case` after those in `file`, which is empty for a new one.
-/// The error says why `file` is not an eval file.
-pub fn append(file: &str, case: Value) -> Result<String, String> {
-    let mut cases = Vec::new();
-    if !file.trim_start_matches('\u{feff}').trim().is_empty() {
-        read(file)?;
-        cases.extend(crate::schema::list(&json::parse(file)?).cloned());
-    }
-    cases.push(case);
-    Ok(format!("{:#}\n", Value::from(cases)))
-}
-
-/// Whether the call reached a page and has ended, so that a case would hold it.
+/// Whether the call reached a page and got its answer, so that a case would hold it.
 pub fn can_be_expected(record: &CallRecord) -> bool {
-    let unsent = [Status::Invalid, Status::Denied, Status::Cancelled];
+    let answered = [Status::Completed, Status::Failed, Status::AwaitingUser];
     record.origin.is_some()
         && record
             .outcome()
-            .is_some_and(|it| !unsent.contains(&it.status))
+            .is_some_and(|it| answered.contains(&it.status))
 }
 
 fn expectation(record: &CallRecord) -> Option<Value> {
@@ -64,6 +51,10 @@ fn expectation(record: &CallRecord) -> Option<Value> {
         .ok()
         .filter(Value::is_object);
     let mut call = json!({ "functionName": record.tool, "arguments": arguments.map(literal) });
+    // Only a model is offered the page's ordinary forms.
+    if record.fills_plain_form {
+        call["optional"] = true.into();
+    }
     if failure_of(outcome).is_some() {
         call["result"] = literal(result_of(outcome));
     }

@@ -1,6 +1,7 @@
 //! Makes up arguments that satisfy both what a case expects and the tool's schema.
 
 use agent::Schema;
+use agent::schema::{alternatives, choices, list, required, resolve, types};
 use chrono::{Days, Local};
 use regex_syntax::hir::{Class, Hir, HirKind};
 use serde_json::{Map, Value, json};
@@ -8,7 +9,6 @@ use serde_json::{Map, Value, json};
 use super::Pattern;
 use super::pattern::Constraint;
 use crate::json::{brief, join};
-use crate::schema::{alternatives, choices, list, required, resolve, types};
 
 /// A page's schema may require itself, or a million items.
 const MOST_VALUES: usize = 2000;

@@ -285,6 +285,7 @@ fn a_recorded_chat_reads_back_and_passes() {
             caller: Caller::Model,
             tool: call.tool.clone(),
             origin: Origin::parse("https://example.com"),
+            fills_plain_form: false,
             registration: None,
             arguments: call.arguments.to_string().into(),
             state: CallState::Ended {
@@ -303,14 +304,16 @@ fn a_recorded_chat_reads_back_and_passes() {
         entry(&calls[0]),
         entry(&calls[1]),
     ];
-    let file = append("", case_from_thread("One", &thread)).unwrap();
-    let cases = read(&append(&file, case_from_calls("Two", "", [])).unwrap()).unwrap();
+    let file = json!([
+        case_from_thread("One", &thread),
+        case_from_calls("Two", "", [])
+    ]);
+    let cases = read(&file.to_string()).unwrap();
     assert_eq!(
         Vec::from_iter(cases.iter().map(|it| (&*it.name, it.has_prompt()))),
         [("One", true), ("Two", false)]
     );
     assert_eq!(score(&cases[0], &calls).problems, [""; 0]);
-    assert!(append("{}", json!({})).is_err());
 }
 
 proptest! {

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
+use agent::schema::entries;
 use serde_json::Value;
 use webmcp::{FieldFacts, FormFacts, Tool, ToolKind};
 
 use super::{Finding, Place, Rule, phrase_in, words};
-use crate::schema::entries;
 
 const SECRETS: &[&str] = &[
     "password",

@@ -65,6 +65,8 @@ const RISKY_AT_START: &[&str] = &["book", "charge", "sell"];
 const THINGS: &[&str] = &[
     "status", "history", "details", "info", "summary", "options", "list", "search",
 ];
+/// `delete_history` is no thing.
+const ONLY_VERBS: &[&str] = &["delete", "destroy", "erase", "wipe", "send", "publish"];
 const FINAL: &[&str] = &[
     "permanently",
     "irreversible",
@@ -110,7 +112,7 @@ fn sign_of_risk(tool: &Definition) -> Option<&'static str> {
     let name = words(&tool.name);
     let (first, last) = (name.get(..1)?, &name[name.len() - 1..]);
     let reads = phrase_in(first, READING).is_some() && phrase_in(&name, &["and"]).is_none();
-    if reads || phrase_in(last, THINGS).is_some() {
+    if reads || (phrase_in(last, THINGS).is_some() && phrase_in(first, ONLY_VERBS).is_none()) {
         return None;
     }
     let description = words(&tool.description);

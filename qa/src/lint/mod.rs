@@ -16,6 +16,7 @@ use std::fmt;
 
 use agent::model::Provider;
 use agent::text::one_line;
+pub(crate) use agent::text::words;
 use serde::Serialize;
 use webmcp::protocol::Note;
 use webmcp::{FormFacts, FrameSummary, PageSummary, Tool, ToolId};
@@ -113,24 +114,26 @@ impl fmt::Display for Place {
 
 /// Every finding, the gravest first.
 ///
-/// `forms` are the top document's, from `Tab::form_facts`. What one of `providers` would refuse is
+/// `forms` are from `Tab::form_facts`. What one of `providers` would refuse is
 /// an error; with none named, what any hosted provider would refuse is a warning.
 pub fn findings(page: &PageSummary, forms: &[FormFacts], providers: &[Provider]) -> Vec<Finding> {
     let mut found = Vec::new();
-    check_page(page, forms, &mut found);
+    let forms_in = |frame| Vec::from_iter(forms.iter().filter(|it| it.frame == frame).cloned());
+    let top_forms = forms_in(None);
+    check_page(page, &top_forms, &mut found);
     names::check(page, &mut found);
     for frame in &page.frames {
+        let forms = forms_in(Some(frame.document).filter(|_| frame.depth > 0));
         for tool in &frame.tools {
             let place = Place::of_tool(frame, tool);
             wording::check(&tool.definition, &place, &mut found);
             schemas::check(tool, &place, &mut found);
             providers::check(&tool.definition, providers, &place, &mut found);
             hints::check(tool, &place, &mut found);
-            let forms = if frame.depth == 0 { forms } else { &[] };
-            forms::check_tool(tool, forms, &place, &mut found);
+            forms::check_tool(tool, &forms, &place, &mut found);
         }
     }
-    found.extend(forms::unannotated(forms));
+    found.extend(forms::unannotated(&top_forms));
     sort(&mut found);
     found
 }
@@ -165,20 +168,6 @@ fn check_page(page: &PageSummary, forms: &[FormFacts], found: &mut Vec<Finding>)
             notes.map(|note| Finding::new(Rule::MissingTool, Place::of_frame(frame), note)),
         );
     }
-}
-
-/// The lowercase words of a name or a sentence: `getURLs_now` has `get`, `urls` and `now`.
-pub(crate) fn words(text: &str) -> Vec<String> {
-    let mut spaced = String::with_capacity(text.len());
-    let mut after_lowercase = false;
-    for c in text.chars() {
-        if after_lowercase && c.is_uppercase() {
-            spaced.push(' ');
-        }
-        after_lowercase = c.is_lowercase();
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
 /// The first of `phrases` that the words spell.

@@ -2,11 +2,12 @@
 //! tools; many others do not.
 
 use agent::model::Provider::{self, Anthropic, Gemini, Ollama, OpenAi};
+use agent::schema::{entries, types};
 use serde_json::Value;
 use webmcp::Definition;
 
 use super::{Finding, Place, Rule, Severity};
-use crate::schema::{entries, parts, types};
+use crate::parts::parts;
 
 const LONGEST_NAME: usize = 64;
 const DROPPED_BY_OLLAMA: [&str; 10] = [

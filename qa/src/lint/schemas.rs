@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use agent::Schema;
+use agent::schema::{required, resolve};
 use serde_json::Value;
 use webmcp::{Tool, ToolKind};
 
 use super::{Finding, Place, Rule};
-use crate::schema::{parts, required, resolve};
+use crate::parts::parts;
 
 pub fn check(tool: &Tool, place: &Place, found: &mut Vec<Finding>) {
     let (input, output) = (

@@ -168,6 +168,7 @@ fn hints() {
     check(tool("add_note", read_only.clone()), &["doubtful-read-only"]);
     for name in [
         "deleteAccount",
+        "delete_history",
         "place_order",
         "book_flight",
         "cart_checkout",

@@ -6,7 +6,7 @@ use webmcp::Definition;
 
 use super::{Finding, Place, Rule, phrase_in, words};
 use crate::count;
-use crate::schema::parts;
+use crate::parts::parts;
 
 /// Chrome's budgets, in characters.
 const NAME: usize = 30;
@@ -90,11 +90,20 @@ pub fn check(tool: &Definition, place: &Place, found: &mut Vec<Finding>) {
             ));
             check_text(name, "name", place, found);
         }
-        for key in ["title", "description", "default"] {
+        for key in [
+            "title",
+            "description",
+            "default",
+            "const",
+            "pattern",
+            "format",
+        ] {
             check_text(text(key), key, place, found);
         }
-        for choice in crate::schema::list(&part.schema["enum"]).filter_map(Value::as_str) {
-            check_text(choice, "choice", place, found);
+        for (key, what) in [("enum", "choice"), ("examples", "example")] {
+            for text in agent::schema::list(&part.schema[key]).filter_map(Value::as_str) {
+                check_text(text, what, place, found);
+            }
         }
     }
 }

@@ -8,14 +8,13 @@ use agent::protocol::Caller;
 use agent::text::one_line;
 use agent::{CancellationToken, DirectCall, Road};
 use tokio::time::{sleep, timeout};
-use webmcp::{Outcome, PageSummary, Status, Tool};
+use webmcp::{Outcome, PageSummary, Status};
 
 use super::{Bench, NEEDS_YES, Trial, Verdict};
 use crate::eval::{Case, ExpectedCall, MadeCall, Score, sample_arguments};
 
 /// How long after the page is ready a tool may still appear.
 const PATIENCE: Duration = Duration::from_secs(5);
-const NAMES_SUGGESTED: usize = 20;
 
 impl Bench {
     /// Stops at the first step that fails.
@@ -49,7 +48,7 @@ impl Bench {
     }
 
     async fn make(&self, call: &ExpectedCall, page: &PageSummary) -> Result<MadeCall, String> {
-        let tool = choose(page, &call.tool).ok_or_else(|| not_found(page, &call.tool))?;
+        let tool = page.choose(&call.tool, None).map_err(|it| it.to_string())?;
         let arguments = sample_arguments(
             call.arguments.as_ref(),
             tool.definition.input_schema.as_ref(),
@@ -88,7 +87,7 @@ impl Bench {
         let found = async {
             let page = appearance(None).await?;
             let top = page.top().map(|top| top.origin.clone());
-            if choose(&page, name).is_none_or(|tool| Some(&tool.origin) == top.as_ref()) {
+            if page.choose(name, top.as_ref()).is_ok() {
                 return Ok(page);
             }
             // A frame of another origin must not get the call by registering the name first.
@@ -113,26 +112,4 @@ impl Bench {
         let ready = timeout(limit, self.browser.inspect(self.tab, Wait::Ready)).await;
         ready.map_err(|_| format!("The page was not ready after {} s.", limit.as_secs_f64()))?
     }
-}
-
-/// The first in frame order, with the page's own origin before any other.
-fn choose<'a>(page: &'a PageSummary, name: &str) -> Option<&'a Arc<Tool>> {
-    let top = &page.top()?.origin;
-    page.tools()
-        .filter(|tool| tool.definition.name == name)
-        .min_by_key(|tool| tool.origin != *top)
-}
-
-fn not_found(page: &PageSummary, name: &str) -> String {
-    let names = Vec::from_iter(
-        page.tools()
-            .take(NAMES_SUGGESTED)
-            .map(|tool| tool.definition.name.as_str()),
-    );
-    let help = match page.top().and_then(|top| top.blocked) {
-        Some(blocked) => blocked.to_string(),
-        None if names.is_empty() => "There are no tools.".into(),
-        None => format!("The tools include {}.", names.join(", ")),
-    };
-    format!("No tool named {name} appeared. {help}")
 }

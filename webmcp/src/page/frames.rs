@@ -248,6 +248,7 @@ impl Page {
                     self.effects.push(Effect::Send(viewer.token, gone));
                 }
             }
+            self.drop_queries(|asked| asked == document.id);
             self.announce_loss(&document.registry);
             self.end_page_calls(document.id);
             self.follow_agent_calls(document, document.id == id);
@@ -259,11 +260,7 @@ impl Page {
         for (token, _) in self.lobby.drain() {
             self.effects.push(Effect::Forget(token));
         }
-        let unanswered = self
-            .queries
-            .drain(..)
-            .map(|query| Effect::Answer { query, text: None });
-        self.effects.extend(unanswered);
+        self.drop_queries(|_| true);
         self.revision += 1;
         let tree = std::mem::take(&mut self.tree);
         if tree.top().is_none() {

@@ -8,8 +8,6 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde_json::value::RawValue;
-
 use crate::limits::{self, Budget};
 use crate::policy::Responses;
 use crate::protocol::ErrorName::QuotaExceededError;
@@ -63,7 +61,8 @@ pub struct Page {
     calls: BTreeMap<CallId, calls::Call>,
     /// The calls that documents made, by their own keys.
     requests: HashMap<(DocumentId, Key), CallId>,
-    queries: Vec<u64>,
+    /// The open questions, and whom each was put to.
+    queries: Vec<(u64, DocumentId)>,
     /// By URL, the loaded style sheets that use the tool pseudo-classes, or may.
     style_sheets: BTreeMap<Arc<str>, Option<Arc<str>>>,
     timeline: Timeline,
@@ -148,12 +147,15 @@ impl Page {
             .collect()
     }
 
-    /// Puts a question to the top document. An [`Effect::Answer`] follows.
-    pub fn ask(&mut self, query: u64, question: Question) {
-        match self.tree.top() {
-            Some(top) => {
-                self.queries.push(query);
-                self.send(top.id, ToFrame::Query { query, question });
+    /// Puts a question to a frame's document, or else to the top one. An [`Effect::Answer`] follows.
+    pub fn ask(&mut self, query: u64, frame: Option<DocumentId>, question: Question) {
+        match frame
+            .or(self.top_document())
+            .filter(|&id| self.tree.get(id).is_some())
+        {
+            Some(document) => {
+                self.queries.push((query, document));
+                self.send(document, ToFrame::Query { query, question });
             }
             None => self.effects.push(Effect::Answer { query, text: None }),
         }
@@ -199,11 +201,8 @@ impl Page {
     /// Handles a JSON array of messages from a relay. Malformed ones are dropped.
     pub fn receive(&mut self, token: Token, batch: &str, now: Instant) {
         self.budget.refill(now);
-        let messages: Vec<&RawValue> = serde_json::from_str(batch).unwrap_or_default();
-        for message in messages {
-            if let Ok(message) = protocol::parse(message.get()) {
-                self.route(token, message);
-            }
+        for message in protocol::parse_batch(batch) {
+            self.route(token, message);
         }
         if !self.tokens.contains_key(&token) && !self.lobby.contains_key(&token) {
             self.effects.push(Effect::Forget(token));
@@ -229,7 +228,7 @@ impl Page {
                 target,
                 action,
             } => self.submitted(from, call, &target, &action),
-            FromFrame::Answer { query, text } => self.answer(query, text),
+            FromFrame::Answer { query, text } => self.answer(from, query, text),
             FromFrame::Register(request) => self.register(from, *request),
             FromFrame::Unregister { key } => self.unregister(from, key),
             FromFrame::List { key, from_origins } => self.list(from, key, &from_origins),
@@ -279,14 +278,20 @@ impl Page {
         }
     }
 
-    fn answer(&mut self, query: u64, text: String) {
-        if let Some(place) = self.queries.iter().position(|&open| open == query) {
+    fn answer(&mut self, from: DocumentId, query: u64, text: String) {
+        if let Some(place) = self.queries.iter().position(|&open| open == (query, from)) {
             self.queries.swap_remove(place);
             self.effects.push(Effect::Answer {
                 query,
                 text: Some(text),
             });
         }
+    }
+
+    fn drop_queries(&mut self, is_gone: impl Fn(DocumentId) -> bool) {
+        let dropped = self.queries.extract_if(.., |(_, asked)| is_gone(*asked));
+        self.effects
+            .extend(dropped.map(|(query, _)| Effect::Answer { query, text: None }));
     }
 
     fn settle(&mut self, to: DocumentId, key: Key, result: Result<Option<String>, DomError>) {

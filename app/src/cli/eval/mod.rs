@@ -153,6 +153,10 @@ fn cases(arguments: &Arguments) -> Result<Vec<Arc<Case>>> {
             case.name
         );
     }
+    ensure!(
+        !arguments.smoke || !cases.iter().all(Case::needs_no_call),
+        "{file} has no case that requires a call, so --smoke has nothing to run"
+    );
     if let Some((index, of)) = arguments.shard {
         cases.retain(|case| (case.number - 1) % of == index - 1);
     }

@@ -47,11 +47,14 @@ impl Pages {
             started.await.map_err(anyhow::Error::msg)?;
             return Ok(page);
         }
-        let copy = self.copies.as_ref().map(|(original, scratch)| {
-            let copy = TempDir::new_in(scratch)?;
-            copy_folder(original, &copy.path().join("data")).map(|()| copy)
+        let copies = self.copies.clone();
+        let copy = tokio::task::spawn_blocking(|| {
+            copies.map(|(original, scratch)| {
+                let copy = TempDir::new_in(scratch)?;
+                copy_folder(&original, &copy.path().join("data")).map(|()| copy)
+            })
         });
-        let copy = copy.transpose().context("cannot copy the profile")?;
+        let copy = copy.await?.transpose().context("cannot copy the profile")?;
         let storage = copy.as_ref().map(|copy| Storage {
             data: copy.path().join("data"),
             cache: copy.path().join("cache"),
@@ -128,10 +131,17 @@ fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         let (kind, copy) = (entry.file_type()?, to.join(entry.file_name()));
-        if kind.is_dir() {
-            copy_folder(&entry.path(), &copy)?;
-        } else if kind.is_file() {
-            fs::copy(entry.path(), copy)?;
+        let copied = match kind {
+            _ if kind.is_dir() => copy_folder(&entry.path(), &copy),
+            _ if kind.is_file() => fs::copy(entry.path(), copy).map(drop),
+            _ => Ok(()),
+        };
+        // A profile in use loses files while it is copied.
+        if copied
+            .as_ref()
+            .is_err_and(|it| it.kind() != io::ErrorKind::NotFound)
+        {
+            return copied;
         }
     }
     Ok(())

@@ -77,7 +77,7 @@ impl Runner {
             );
             let [judged, errors] = &progress.records[model];
             let (choice, started) = (self.models[model].as_ref(), Instant::now());
-            let mut trial = if choice.is_none() && case.calls().iter().all(|call| call.optional) {
+            let mut trial = if choice.is_none() && case.needs_no_call() {
                 Trial::unjudged(
                     Verdict::Skipped,
                     "The case requires no call, so it needs a model.",
@@ -121,7 +121,10 @@ impl Runner {
             }
             Target::Pages(pages) => pages,
         };
-        let page = pages.open(wiped.take()).await?;
+        let page = match pages.open(wiped.take()).await {
+            Ok(page) => page,
+            Err(cause) => return Ok(Trial::unjudged(Verdict::Error, &format!("{cause:#}"))),
+        };
         let mut trial = attempt(&pages.bench(&page, self.limits), case, model).await;
         if trial.verdict == Verdict::Failed {
             trial.screenshot = self.destinations.screenshot(&pages.remote, page.tab).await;

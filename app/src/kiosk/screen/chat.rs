@@ -71,6 +71,9 @@ impl Chat {
         }
 
         let dock_ui = &mut region(ui, "dock", Rect::from_min_size(dock.min, inner.size()));
+        if !view.cards.is_empty() {
+            dock_ui.spacing_mut().interact_size.y = TARGET;
+        }
         out.extend(
             self.confirmation
                 .ask(dock_ui, &view.cards, inner.height())

@@ -12,7 +12,8 @@ use std::time::Duration;
 
 use agent::view::AgentView;
 use agent_panel::theme::{Palette, space};
-use egui::{Id, Rect, TextureHandle, Ui, UiBuilder};
+use agent_panel::widgets::region;
+use egui::{Rect, TextureHandle, Ui};
 use engine_glue::Question;
 
 use super::file::Brand;
@@ -147,13 +148,4 @@ fn split(body: Rect, portrait: bool) -> (Rect, Rect) {
         let (page, chat) = body.split_left_right_at_x(body.right() - 320.0 - space::XL);
         (page.with_max_x(page.right() - GAP), chat)
     }
-}
-
-/// A child whose ids depend on nothing but its name.
-fn region(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
-    ui.new_child(
-        UiBuilder::new()
-            .scope_id(Id::unique(("kiosk", name)))
-            .max_rect(rect),
-    )
 }

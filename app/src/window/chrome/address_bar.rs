@@ -2,7 +2,6 @@
 
 use agent_panel::theme::{Palette, font, size, space};
 use agent_panel::widgets::{self, Chip, Icon, IconButton};
-use egui::text::{CCursor, CCursorRange};
 use egui::{
     Align, Align2, EventFilter, Frame, Id, Key, Layout, Modifiers, Rect, StrokeKind, TextEdit, Ui,
     UiBuilder, pos2, vec2,
@@ -15,6 +14,8 @@ use super::toolbar::button;
 use super::{Scene, connection};
 use crate::tabs::InternalPage;
 use crate::window::{Action, Command};
+
+const LONGEST_SHOWN: usize = 8192;
 
 #[derive(Default)]
 pub struct AddressBar {
@@ -43,12 +44,13 @@ impl AddressBar {
             self.text = if scene.entry.page() == Some(InternalPage::NewTab) {
                 String::new()
             } else {
-                scene.entry.address()
+                // A page can make its address megabytes long.
+                agent::text::shorten(&scene.entry.address(), LONGEST_SHOWN).into()
             };
         }
         if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(id));
-            self.select_all(ui, id);
+            widgets::select_all(ui, id, &self.text);
         }
         let focused = ui.memory(|memory| memory.has_focus(id));
         let outline = if focused {
@@ -162,7 +164,7 @@ impl AddressBar {
             (self.edited, self.selected) = (true, 0);
             self.suggestions = suggestions::for_text(&self.text, scene);
         } else if response.gained_focus() && !self.edited {
-            self.select_all(ui, id);
+            widgets::select_all(ui, id, &self.text);
             ui.request_repaint();
         }
 
@@ -174,21 +176,23 @@ impl AddressBar {
         let chosen = clicked
             .or(self.suggestions.get(self.selected).filter(|_| enter))
             .map(|it| it.action.clone());
-        let unchanged = self.text.parse().ok().filter(|_| enter).map(Action::Load);
+        let whole = || {
+            if self.edited {
+                self.text.clone()
+            } else {
+                scene.entry.address()
+            }
+        };
+        let unchanged = enter
+            .then(|| whole().parse().ok())
+            .flatten()
+            .filter(|_| !self.text.is_empty())
+            .map(Action::Load);
         actions.extend(chosen.or(unchanged).or(escape.then_some(Action::FocusPage)));
         if !ui.memory(|memory| memory.has_focus(id)) && !ui.input(|input| input.pointer.any_down())
         {
             self.abandon();
         }
-    }
-
-    fn select_all(&self, ui: &Ui, id: Id) {
-        let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::two(
-            CCursor::new(self.text.chars().count()),
-            CCursor::new(0),
-        )));
-        state.store(ui, id);
     }
 }
 
@@ -255,13 +259,7 @@ fn page_buttons(ui: &mut Ui, tab: &Tab, scene: &Scene, actions: &mut Vec<Action>
             .on_hover_text(command.label());
         actions.extend(response.clicked().then_some(command.into()));
     };
-    match tab
-        .summary()
-        .frames
-        .iter()
-        .map(|frame| frame.tools.len())
-        .sum()
-    {
+    match tab.summary().tools().count() {
         0 => {}
         count if !is_roomy => chip(count.to_string(), Icon::Wrench, Command::ShowTools),
         1 => chip("1 tool".into(), Icon::Wrench, Command::ShowTools),

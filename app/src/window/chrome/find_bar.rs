@@ -2,7 +2,6 @@
 
 use agent_panel::theme::{Palette, font, size, space};
 use agent_panel::widgets::{self, Icon, IconButton};
-use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Area, Frame, Id, Key, Order, Rect, TextEdit, Ui, vec2};
 use engine_glue::MOST_MATCHES;
 
@@ -59,12 +58,7 @@ impl FindBar {
         let (palette, id) = (Palette::of(ui), Id::unique("find field"));
         let opening = !ui.is_sizing_pass() && std::mem::take(&mut self.opening);
         if opening {
-            let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::two(
-                CCursor::new(0),
-                CCursor::new(self.text.chars().count()),
-            )));
-            state.store(ui, id);
+            widgets::select_all(ui, id, &self.text);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         ui.add_space(space::S);

@@ -17,8 +17,9 @@ use std::collections::HashMap;
 
 use agent::view::AgentView;
 use agent_panel::theme::{Palette, space};
+use agent_panel::widgets::region;
 use agent_panel::{Inputs, Sidebar, Timeline};
-use egui::{Context, CursorIcon, Id, Popup, Rect, Sense, Ui, UiBuilder, pos2};
+use egui::{Context, CursorIcon, Id, Popup, Rect, Sense, Ui, pos2};
 use engine_glue::Download;
 use webmcp::TabId;
 
@@ -221,13 +222,4 @@ impl Chrome {
             ui.painter().rect_filled(grip, 1.5, Palette::of(ui).accent);
         }
     }
-}
-
-/// A child whose ids depend on nothing but its name.
-fn region(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
-    ui.new_child(
-        UiBuilder::new()
-            .scope_id(Id::unique(("chrome", name)))
-            .max_rect(rect),
-    )
 }

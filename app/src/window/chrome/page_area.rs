@@ -19,13 +19,16 @@ const FULLSCREEN_HINT_SECONDS: f64 = 4.0;
 /// Gives whether the web view belongs here.
 pub fn show(ui: &mut Ui, scene: &Scene, pages: &mut Pages, actions: &mut Vec<Action>) -> bool {
     let (rect, palette) = (ui.max_rect(), Palette::of(ui));
-    ui.painter().rect(
-        rect,
-        radius::CARD,
-        palette.panel,
-        (1.0, palette.border),
-        StrokeKind::Inside,
-    );
+    // With no GPU, filling what a web view covers would be half of a frame's work.
+    if scene.entry.tab().is_none_or(|tab| tab.failure().is_some()) {
+        ui.painter().rect(
+            rect,
+            radius::CARD,
+            palette.panel,
+            (1.0, palette.border),
+            StrokeKind::Inside,
+        );
+    }
     ui.set_clip_rect(rect.shrink(1.0));
     if let Some(page) = scene.entry.page() {
         pages.show(ui, page, scene, actions);
@@ -54,7 +57,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, pages: &mut Pages, actions: &mut Vec<Act
         Some(Failure::Crash(how)) => (
             Icon::CircleAlert,
             "This page has stopped".into(),
-            format!("Its process {how}. Your other tabs are fine."),
+            format!("Its process {how}. Reload to start it again."),
             "Reload",
         ),
         None => {

@@ -23,6 +23,7 @@ pub struct PromptCard {
     /// Which prompt is on show, and since when.
     current: Option<((TabId, u64), f64)>,
     input: Input,
+    fields: Vec<Id>,
 }
 
 impl PromptCard {
@@ -31,7 +32,7 @@ impl PromptCard {
         let state = scene.states.get(&scene.entry.id);
         let Some((state, prompt)) = state.and_then(|state| Some((state, state.prompts.front()?)))
         else {
-            *self = Self::default();
+            self.forget(ui);
             return false;
         };
         let which = (scene.entry.id, state.answered);
@@ -45,7 +46,9 @@ impl PromptCard {
             // A request for permission leaves the keyboard where it is, so typing cannot answer it.
             takes_keyboard =
                 !matches!(prompt.question, Question::Permission(_)) && !ui.text_edit_focused();
+            self.forget(ui);
             *self = Self {
+                fields: Vec::new(),
                 wants_focus: takes_keyboard,
                 current: Some((which, ui.time())),
                 input: Input {
@@ -70,6 +73,13 @@ impl PromptCard {
                     });
             });
         takes_keyboard
+    }
+
+    /// Undo would bring back what was typed, passwords included.
+    fn forget(&mut self, ui: &Ui) {
+        for field in std::mem::take(self).fields {
+            egui::TextEdit::store_state(ui, field, Default::default());
+        }
     }
 
     fn contents(&mut self, ui: &mut Ui, prompt: &Prompt, scene: &Scene, actions: &mut Vec<Action>) {
@@ -128,6 +138,7 @@ impl PromptCard {
             Question::Permission(Permission::Launch(url)) => quote(ui, url.as_str()),
             Question::Permission(_) => {}
         }
+        self.fields = fields.iter().map(|field| field.id).collect();
         ui.add_space(space::XS);
         let (chosen, buttons) = self.buttons(ui, prompt, scene.private);
 

@@ -2,6 +2,7 @@
 
 use agent_panel::theme::{Palette, space};
 use agent_panel::widgets::{self, Button, Icon, IconButton};
+use agent_panel::wording::bytes;
 use egui::{Rect, ScrollArea, Ui, vec2};
 use engine_glue::{Download, DownloadState};
 
@@ -44,12 +45,12 @@ fn row(ui: &mut Ui, place: usize, download: &Download, actions: &mut Vec<Action>
         (DownloadState::Running, (received, Some(total))) => (
             Icon::Download,
             palette.accent,
-            format!("{} of {}", size(received), size(total)),
+            format!("{} of {}", bytes(received), bytes(total)),
         ),
         (DownloadState::Running, (received, None)) => {
-            (Icon::Download, palette.accent, size(received))
+            (Icon::Download, palette.accent, bytes(received))
         }
-        (DownloadState::Done, (received, _)) => (Icon::FileCheck, palette.accent, size(received)),
+        (DownloadState::Done, (received, _)) => (Icon::FileCheck, palette.accent, bytes(received)),
         (DownloadState::Cancelled, _) => (Icon::FileX, palette.muted, "Cancelled".into()),
         (DownloadState::Failed(cause), _) => {
             (Icon::CircleAlert, palette.error, format!("Failed: {cause}"))
@@ -96,13 +97,4 @@ pub fn paint_progress(ui: &Ui, bar: Rect, download: &Download) {
         1.5,
         accent,
     );
-}
-
-fn size(bytes: u64) -> String {
-    match bytes {
-        ..1000 => format!("{bytes} B"),
-        1000..1_000_000 => format!("{} kB", bytes / 1000),
-        1_000_000..1_000_000_000 => format!("{:.1} MB", bytes as f64 / 1e6),
-        _ => format!("{:.2} GB", bytes as f64 / 1e9),
-    }
 }

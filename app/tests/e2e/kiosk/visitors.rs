@@ -11,7 +11,7 @@ use crate::support::Page;
 const SECRET: &str = "xyzzy";
 
 /// Reports all that it finds of an earlier visit, having left the same behind.
-const SNOOP: &str = r#"<textarea id=all onpaste="report('pasted ' + event.clipboardData.getData('text'))" oncopy="report('copied')" onkeyup="event.key == 'F2' && report('key')"></textarea>
+const SNOOP: &str = r#"<textarea id=all onpaste="report('pasted ' + event.clipboardData.getData('text'))" oncopy="report('copied')" onkeyup="event.key == 'F2' && !this.heard && (this.heard = report('key'))"></textarea>
 <script type=module>
 const found = [document.cookie, localStorage.a, sessionStorage.a, name, ...(await indexedDB.databases()), ...(await caches.keys())];
 const past = history.length;
@@ -43,7 +43,12 @@ fn the_next_visitor_finds_nothing_of_the_last() {
     };
     assert_eq!(site.report(), json!([[], 1]));
     stand.sees_page();
+    // A new page may not yet have the keyboard.
     stand.tap(PAGE);
+    until("the page has the keyboard", || {
+        stand.desktop.press("F2");
+        site.report_if_any().is_some()
+    });
     stand.desktop.write(SECRET);
     stand.desktop.press("ctrl+a ctrl+c");
     assert_eq!(site.report(), "copied");
@@ -74,7 +79,6 @@ fn the_next_visitor_finds_nothing_of_the_last() {
     });
     stand.sees_page();
     stand.tap(PAGE);
-    // The new page may not yet have the keyboard.
     let pasted = crate::support::eventually("the page hears of a paste", || {
         stand.desktop.press("ctrl+v");
         site.report_if_any()
@@ -101,7 +105,7 @@ fn idling_brings_a_countdown_that_a_touch_ends_and_then_a_reset() {
         "{FILLED}<div id=all></div><script>report(localStorage.a = (localStorage.a ?? '') + 'x')</script>"
     );
     let site = Site::new(&page);
-    let stand = Stand::at(&site, "idle_reset_seconds = 2\ncountdown_seconds = 4");
+    let stand = Stand::at(&site, "idle_reset_seconds = 4\ncountdown_seconds = 10");
     assert_eq!(site.report(), "x");
     stand.sees_page();
     stand.tap(PAGE);
@@ -117,8 +121,9 @@ fn idling_brings_a_countdown_that_a_touch_ends_and_then_a_reset() {
     assert_eq!(site.report(), "x");
 }
 
-/// Kilobytes in use by the whole kiosk, its processes, and the files open in the main one.
-fn footprint(kiosk: &Running) -> [usize; 3] {
+/// Kilobytes in use by the whole kiosk and by its main process, its processes, and the files open in
+/// the main one.
+fn footprint(kiosk: &Running) -> [usize; 4] {
     let processes = kiosk.processes();
     let size = |(id, _): &(u32, String)| {
         let sums = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).ok()?;
@@ -131,6 +136,7 @@ fn footprint(kiosk: &Running) -> [usize; 3] {
     };
     [
         processes.iter().filter_map(size).sum(),
+        size(&(kiosk.id(), String::new())).unwrap(),
         processes.len(),
         fs::read_dir(format!("/proc/{}/fd", kiosk.id()))
             .unwrap()
@@ -158,7 +164,7 @@ fn serve(visitors: usize) {
             agent(&model)
         ),
     );
-    let mut warm = [0; 3];
+    let mut warm = [0; 4];
     for visitor in 1..=visitors {
         assert_eq!(site.report(), "up");
         if visitor == 1 {
@@ -177,8 +183,11 @@ fn serve(visitors: usize) {
     assert_eq!(site.report(), "up");
     println!("at the end: {:?}", footprint(&stand.kiosk));
     until(&format!("the kiosk is back near {warm:?}"), || {
-        let [memory, processes, files] = footprint(&stand.kiosk);
-        memory < warm[0] + 30_000 && processes <= warm[1] && files <= warm[2] + 4
+        let [memory, main, processes, files] = footprint(&stand.kiosk);
+        memory < warm[0] + 30_000
+            && main < warm[1] + 10_000
+            && processes <= warm[2]
+            && files <= warm[3] + 4
     });
 }
 
@@ -191,4 +200,26 @@ fn nothing_piles_up_over_12_visitors() {
 #[ignore = "takes ten minutes"]
 fn nothing_piles_up_over_500_visitors() {
     serve(500);
+}
+
+#[test]
+fn a_popup_does_not_outlast_its_visitor() {
+    let site = Site::new(&format!(
+        "{FILLED}<div id=all onclick=\"window.open('/popup')\"></div><script>report('up')</script>"
+    ));
+    site.serve("/popup", Page::html("<script>report('popup')</script>"));
+    let stand = Stand::at(&site, "");
+    assert_eq!(site.report(), "up");
+    stand.sees_page();
+    let [_, _, processes, _] = footprint(&stand.kiosk);
+    for _ in 0..3 {
+        stand.sees_page();
+        stand.tap(PAGE);
+        assert_eq!(site.report(), "popup");
+        stand.tap(START_OVER);
+        assert_eq!(site.report(), "up");
+    }
+    until("their sessions have ended", || {
+        footprint(&stand.kiosk)[2] <= processes
+    });
 }

@@ -168,6 +168,10 @@ impl Running {
         until("the browser exits", || {
             self.child.try_wait().unwrap().is_some()
         });
+        self.finish_unhurried()
+    }
+
+    pub fn finish_unhurried(&mut self) -> Finished {
         let read = |name| fs::read_to_string(self.home.path().join(name)).unwrap();
         Finished {
             code: self.child.wait().unwrap().code(),
