@@ -17,7 +17,7 @@ import * as work from "./work.js";
 const LONGEST_ROUND_MS = 180_000;
 const [MCP, PIPE, WINDOW] = ["chrome-devtools-mcp", "raw DevTools pipe", "Chromium with a window"];
 
-/** A bar is the most that our figure may be, as a part of theirs. */
+/** A bar is the most that our figure may be, as a part of theirs, `plus` so many units. */
 const faster = (times) => ({ most: 1 / times, words: `${times}x faster` });
 const NO_SLOWER = { most: 1, words: "no slower" };
 const atMost = (part) => ({ most: part, words: `${part}x` });
@@ -46,7 +46,13 @@ const DOM = {
   parse: "A DOM-heavy page: parse 5,000 rows",
   list: "A DOM-heavy page: build and edit 1,000 rows",
   components: "A DOM-heavy page: the same in shadow roots",
+  listBesideFormTool: "A DOM-heavy page: the same beside a form tool",
 };
+const FRAMES = {
+  sameOrigin: "Loading and removing a same-origin frame",
+  crossOrigin: "The same for a sandboxed frame",
+};
+const withoutRuntime = (url) => wrybillAt(url, { WRYBILL_WITHOUT_WEBMCP: "1" });
 
 /** `sides` are ours and theirs. Each gives one figure for each of `rows`. */
 const GROUPS = {
@@ -108,9 +114,15 @@ const GROUPS = {
     bar: NO_SLOWER,
   },
   dom: {
-    ...inPage("dom.html", DOM, (url) => wrybillAt(url, { WRYBILL_WITHOUT_WEBMCP: "1" })),
+    ...inPage("dom.html", DOM, withoutRuntime),
     against: "Wrybill without the runtime",
     bar: { most: 1.02, words: "within 2%" },
+    rounds: 5,
+  },
+  frames: {
+    ...inPage("frames.html", FRAMES, withoutRuntime),
+    against: "Wrybill without the runtime",
+    bar: { most: 1, plus: 1, words: "1 ms more" },
   },
   smoke: {
     rows: ["A 100-case smoke run"],
@@ -142,7 +154,7 @@ async function compare({ rows, against, bar, unit = "ms", sides }, rounds) {
     const part = ours / theirs;
     const speed = part <= 1 ? `${(1 / part).toFixed(2)}x faster` : `${part.toFixed(2)}x slower`;
     const ratio = unit === "MB" ? `${part.toFixed(2)}x` : speed;
-    const verdict = part <= bar.most ? "met" : "**missed**";
+    const verdict = ours <= theirs * bar.most + (bar.plus ?? 0) ? "met" : "**missed**";
     return [row, against, show(ours), show(theirs), ratio, bar.words, verdict];
   });
 }

@@ -9,6 +9,7 @@ use agent::{Command, Event};
 use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 use url::Url;
+use webmcp::CallId;
 
 use super::{FAILED, Shared, finish, settled_page, terminal};
 use crate::address;
@@ -60,6 +61,8 @@ pub fn run(arguments: Arguments, shared: &Shared) -> Result<ExitCode> {
 #[derive(Default)]
 struct Transcript {
     view: AgentView,
+    /// With every result whole, which those in the view need not be.
+    calls: Vec<CallRecord>,
     quiet: bool,
     mid_line: bool,
 }
@@ -72,27 +75,34 @@ impl Transcript {
                 self.mid_line = !text.ends_with('\n');
                 terminal::print(&text)?;
             }
-            Event::CallStarted(CallRecord {
-                id: call, state, ..
-            })
-            | Event::CallChanged { call, state } => {
-                self.end_line()?;
-                let record = self.view.log.iter().rfind(|record| record.id == call);
-                if let (Some(record), CallState::Ended { outcome, .. }) = (record, state) {
-                    let arguments = one_line(&record.arguments, LONGEST_ARGUMENTS);
-                    let cause = outcome.error.as_deref().unwrap_or_default();
-                    terminal::remark(&format!(
-                        "{} {arguments}: {} {cause}",
-                        record.tool, outcome.status
-                    ));
-                }
+            Event::CallStarted(record) => {
+                let (call, state) = (record.id, record.state.clone());
+                self.calls.push(record);
+                self.note_call(call, state)?;
             }
+            Event::CallChanged { call, state } => self.note_call(call, state)?,
             Event::Notice(notice) => terminal::remark(&notice.to_string()),
             Event::StoreFailed(cause) => terminal::complain(&cause),
             Event::TurnEnded(end) => return Ok(Some(end)),
             _ => {}
         }
         Ok(None)
+    }
+
+    fn note_call(&mut self, call: CallId, state: CallState) -> Result<()> {
+        self.end_line()?;
+        if let Some(record) = self.calls.iter_mut().rfind(|record| record.id == call) {
+            record.state = state;
+            if let Some(outcome) = record.outcome() {
+                let arguments = one_line(&record.arguments, LONGEST_ARGUMENTS);
+                let cause = outcome.error.as_deref().unwrap_or_default();
+                terminal::remark(&format!(
+                    "{} {arguments}: {} {cause}",
+                    record.tool, outcome.status
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn end_line(&mut self) -> Result<()> {
@@ -122,14 +132,14 @@ impl Transcript {
     }
 
     fn as_json(&self, notice: Option<&Notice>) -> Value {
-        let (mut reply, mut calls) = ("", Vec::new());
-        for entry in &self.view.thread {
-            match entry {
-                Entry::Reply(text) => reply = text,
-                Entry::Call(record) => calls.push(call_as_json(record)),
-                Entry::User(_) | Entry::Notice(_) => {}
-            }
-        }
+        let last = self.view.thread.iter().rev().find_map(|entry| match entry {
+            Entry::Reply(text) => Some(text.as_str()),
+            _ => None,
+        });
+        let (reply, calls) = (
+            last.unwrap_or_default(),
+            Vec::from_iter(self.calls.iter().map(call_as_json)),
+        );
         json!({ "reply": reply, "calls": calls, "usage": self.view.usage, "error": notice.map(Notice::to_string) })
     }
 }

@@ -298,3 +298,17 @@ fn a_page_cannot_stop_a_command_by_printing() {
         "printed"
     );
 }
+
+#[test]
+fn ask_reports_every_result_whole() {
+    let site = Site::new(
+        "<script>tool('t', () => 'x'.repeat(2e7), { annotations: { readOnlyHint: true } })</script>",
+    );
+    let call = || Reply::call("t", json!({}));
+    let server = ModelServer::script([call(), call(), call(), Reply::text("Done")]);
+    let report = wrybill(&["ask", &site.url(), "Go"]).model(&server).json();
+    assert_eq!(
+        report["calls"][0]["output"].as_str().map(str::len),
+        Some(20_000_000)
+    );
+}

@@ -70,7 +70,9 @@ fn a_crash_on_the_way_keeps_the_address() {
     let stalled = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}/", stalled.local_addr().unwrap());
     let mut run = wrybill(&["tools", &address]).start();
-    let _connection = stalled.accept().unwrap();
+    // The engine connects before the page's process is up, but only that process can ask.
+    let mut connections = stalled.incoming().flatten();
+    let _asked = connections.find(|it| it.peek(&mut [0]).is_ok_and(|length| length > 0));
     run.web_processes()
         .into_iter()
         .for_each(|id| run.signal(id, "KILL"));

@@ -1,20 +1,19 @@
 //! A tab: one web view, joined to the WebMCP state of its page.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+mod events;
+mod questions;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
 use url::Url;
-use webmcp::protocol::Question;
-use webmcp::{
-    CallId, Effect, FormFacts, Origin, Outcome, Page, PageCall, PageSummary, Status, TabId, Tool,
-    ToolKind,
-};
+use webmcp::{CallId, Origin, Outcome, Page, PageCall, PageSummary, Status, TabId, Tool};
 
 use crate::bridge::Bridge;
-use crate::platform::{Engine, Stage, View, ViewEvent};
+use crate::platform::{Engine, Stage, View};
 
 pub enum TabEvent {
     /// The address, title, loading state or tools have changed.
@@ -228,67 +227,6 @@ impl Tab {
         self.update(|page| page.cancel(call));
     }
 
-    /// Reads the top document's text. `None` means that there is no document, or that it went.
-    pub fn read_text(&self, then: impl FnOnce(Option<String>) + 'static) {
-        self.ask(Question::VisibleText, |_, text| then(text));
-    }
-
-    /// The top document's ordinary forms, as fill-only tools.
-    pub fn plain_forms(&self, then: impl FnOnce(Vec<Arc<Tool>>) + 'static) {
-        self.ask(Question::PlainForms, |page, _| then(page.plain_forms()));
-    }
-
-    /// The forms of the top document, and of each frame that has a form tool.
-    pub fn form_facts(&self, then: impl FnOnce(Vec<FormFacts>) + 'static) {
-        let page = self.summary();
-        let forms = page.tools().filter(|tool| tool.kind != ToolKind::Script);
-        let frames =
-            forms.map(|tool| Some(tool.document).filter(|&id| Some(id) != self.top_document()));
-        let gathered = Rc::new(RefCell::new((Vec::new(), Some(then))));
-        let askers = BTreeSet::from_iter(frames.chain([None]));
-        let left = Rc::new(Cell::new(askers.len()));
-        for frame in askers {
-            let (gathered, left) = (gathered.clone(), left.clone());
-            self.ask_frame(frame, Question::FormFacts, move |_, answer| {
-                let (found, then) = &mut *gathered.borrow_mut();
-                found.extend(FormFacts::from_answer(&answer.unwrap_or_default(), frame));
-                left.update(|left| left - 1);
-                if let Some(then) = then.take_if(|_| left.get() == 0) {
-                    then(std::mem::take(found));
-                }
-            });
-        }
-    }
-
-    /// Gives a flag that is raised, with a [`TabEvent::Changed`], once the page has reported all
-    /// that it has done so far. Until then it may be silent only because it is busy.
-    pub fn catch_up(&self) -> Rc<Cell<bool>> {
-        let flag = Rc::new(Cell::new(false));
-        let (raised, id, listener) = (flag.clone(), self.id, self.state.borrow().listener.clone());
-        self.ask(Question::Nothing, move |_, _| {
-            raised.set(true);
-            listener(id, TabEvent::Changed);
-        });
-        flag
-    }
-
-    fn ask(&self, question: Question, then: impl FnOnce(&Page, Option<String>) + 'static) {
-        self.ask_frame(None, question, then);
-    }
-
-    fn ask_frame(
-        &self,
-        frame: Option<webmcp::DocumentId>,
-        question: Question,
-        then: impl FnOnce(&Page, Option<String>) + 'static,
-    ) {
-        let state = &mut *self.state.borrow_mut();
-        state.last_query += 1;
-        state.queries.insert(state.last_query, Box::new(then));
-        state.page.ask(state.last_query, frame, question);
-        state.apply(None);
-    }
-
     fn update(&self, change: impl FnOnce(&mut Page)) {
         let state = &mut *self.state.borrow_mut();
         change(&mut state.page);
@@ -300,100 +238,5 @@ impl Drop for Tab {
     fn drop(&mut self) {
         let cause = "The tab was closed before the tool answered. The call may have taken effect.";
         self.update(|page| page.clear(&Outcome::error(Status::Cancelled, cause)));
-    }
-}
-
-impl State {
-    fn handle(&mut self, event: ViewEvent) {
-        let mut poster = None;
-        match event {
-            ViewEvent::Post(packet, reply) => {
-                if let Some((token, batch)) = self.bridge.accept(packet, reply) {
-                    self.page.receive(token, batch, Instant::now());
-                    poster = Some(token);
-                }
-            }
-            ViewEvent::Response { url, top, headers } => self.page.response(url, top, headers),
-            ViewEvent::StyleSheet { url, css } => self.page.style_sheet(url, css),
-            ViewEvent::Html(source) => self.page.html(source),
-            ViewEvent::Script(source) => self.page.script(source),
-            ViewEvent::Started => self.failure = None,
-            ViewEvent::Committed => {
-                (self.user_navigates, self.destination) = (false, None);
-                self.page.committed();
-            }
-            ViewEvent::Finished => self.revision.1 = Instant::now(),
-            ViewEvent::NoContent => {
-                (self.user_navigates, self.destination) = (false, None);
-                self.page.navigation_dropped(None);
-            }
-            ViewEvent::NoFrameContent(url) => self.page.frame_navigation_dropped(url),
-            ViewEvent::Failed(failure) => {
-                self.page.navigation_dropped(Some(&failure.to_string()));
-                (self.failure, self.destination) = (Some(failure), None);
-                self.notify(TabEvent::Changed);
-            }
-            ViewEvent::Terminated(how) => {
-                let cause = format!(
-                    "The page's process {how} before the tool answered. The call may have taken effect."
-                );
-                self.page.clear(&Outcome::error(Status::Unknown, cause));
-                // The engine forgets an address that it had yet to reach.
-                self.failure = Some(match self.destination.take() {
-                    Some(url) => Failure::Load {
-                        url,
-                        cause: Failure::Crash(how).to_string(),
-                    },
-                    None => Failure::Crash(how),
-                });
-            }
-            ViewEvent::Changed => self.notify(TabEvent::Changed),
-            ViewEvent::Opened(view) => self.notify(TabEvent::Opened(Tab::with_view(
-                TabId::next(),
-                view,
-                self.listener.clone(),
-            ))),
-            ViewEvent::Request(request) => self.notify(TabEvent::Request(request)),
-            ViewEvent::Closed => self.notify(TabEvent::Closed),
-        }
-        self.apply(poster);
-    }
-
-    fn apply(&mut self, poster: Option<webmcp::protocol::Token>) {
-        // Whoever learns that a call has ended must find the tools that it left.
-        if self.revision.0 != self.page.revision() {
-            self.revision = (self.page.revision(), Instant::now());
-            self.summary = None;
-            self.notify(TabEvent::Changed);
-        }
-        for effect in self.page.take_effects() {
-            match effect {
-                Effect::Send(token, message) => self.bridge.send(token, message),
-                Effect::Forget(token) => self.bridge.close(token),
-                Effect::PageCall(call) => self.notify(TabEvent::PageCall(call)),
-                Effect::Outcome {
-                    call,
-                    outcome,
-                    last,
-                } => {
-                    if let Some(report) = self.calls.remove(&call) {
-                        report(outcome);
-                        if !last {
-                            self.calls.insert(call, report);
-                        }
-                    }
-                }
-                Effect::Answer { query, text } => {
-                    if let Some(then) = self.queries.remove(&query) {
-                        then(&self.page, text);
-                    }
-                }
-            }
-        }
-        self.bridge.flush(poster);
-    }
-
-    fn notify(&self, event: TabEvent) {
-        (self.listener)(self.id, event);
     }
 }
