@@ -9,10 +9,8 @@ import { setTimeout as pause } from "node:timers/promises";
 import { connect, scenario, site } from "./session.js";
 
 const ROUNDS = 10;
-const WARM_ROUNDS = 2;
 const AT_ONCE = 10;
-/** Each web process swings by tens of megabytes between collections. */
-const SLACK_MB = { main: 15, all: 100 };
+const SLACK_MB = { mainMB: 10, allMB: 50 };
 const [CALLS, NAVIGATIONS, TABS] = [100_000, 2000, 500].map((all) =>
   Math.ceil((all * Number(scenario)) / ROUNDS),
 );
@@ -111,16 +109,19 @@ const second = await load("new_page");
 const most = footprint();
 await mcp.call("close_page", { pageId: second.pageId });
 
-let warm;
+const footprints = [];
 for (let number = 1; number <= ROUNDS; number++) {
   await round();
   const isAsBefore = (now) => now.processes <= most.processes && now.files <= most.files + 4;
   const now = await settled(isAsBefore);
   console.log(`round ${number}:`, now);
   assert.ok(isAsBefore(now), `at the start: ${JSON.stringify(most)}`);
-  if (number === WARM_ROUNDS) warm = now;
-  assert.ok(number <= WARM_ROUNDS || now.mainMB < warm.mainMB + SLACK_MB.main);
-  assert.ok(number <= WARM_ROUNDS || now.allMB < warm.allMB + SLACK_MB.all);
+  footprints.push(now);
+}
+// A web process swings by hundreds of megabytes between collections, so the low points count.
+for (const [key, slack] of Object.entries(SLACK_MB)) {
+  const lowest = (rounds) => Math.min(...rounds.map((it) => it[key]));
+  assert.ok(lowest(footprints.slice(-3)) < lowest(footprints.slice(1, 4)) + slack, key);
 }
 await mcp.close();
 process.exit();

@@ -133,6 +133,7 @@ impl Engine {
     /// wry takes a context only from a related view, whose process the new view then has to itself.
     pub(crate) fn view(&self, stage: &Stage) -> Result<View, Error> {
         let seed = WebView::builder().web_context(&self.0.context).build();
+        super::leaks::free_key_bindings_with(&seed);
         let view = View::related_to(&seed, self, stage);
         // SAFETY: nothing else refers to the seed.
         #[expect(unsafe_code)]

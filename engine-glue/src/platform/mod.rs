@@ -8,6 +8,7 @@ mod download;
 mod engine;
 mod environment;
 mod features;
+mod leaks;
 mod overtaking;
 mod posts;
 mod private_display;

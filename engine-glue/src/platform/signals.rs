@@ -187,7 +187,7 @@ fn connect_life(view: &WebView, engine: Engine, stage: Stage, handle: Handler) {
         let popup = View::related_to(opener, &engine, &stage).ok()?;
         let widget: gtk::Widget = popup.webkit.clone().upcast();
         on_create(ViewEvent::Opened(popup));
-        release_later(&widget);
+        super::leaks::release_popup(&widget);
         Some(widget)
     });
     // wry destroys the view when its page calls `window.close()`.
@@ -200,13 +200,4 @@ fn connect_life(view: &WebView, engine: Engine, stage: Stage, handle: Handler) {
             _ => "crashed",
         }));
     });
-}
-
-/// The binding gives WebKit a reference to a new view, which WebKit never releases. That would keep
-/// the view's whole session alive, with its cookies.
-#[expect(unsafe_code)]
-fn release_later(view: &gtk::Widget) {
-    let view = view.as_ptr();
-    // SAFETY: by then the signal has returned, and the reference that it added is ours to release.
-    glib::idle_add_local_once(move || unsafe { glib::gobject_ffi::g_object_unref(view.cast()) });
 }

@@ -78,6 +78,7 @@ impl View {
             .with_focused(false)
             .build_gtk(&holder)?;
         let webkit = owner.webview();
+        super::leaks::free_key_bindings_with(&webkit);
         if let Some(manager) = webkit.user_content_manager() {
             engine
                 .0

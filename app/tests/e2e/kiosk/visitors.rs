@@ -185,7 +185,7 @@ fn serve(visitors: usize) {
     until(&format!("the kiosk is back near {warm:?}"), || {
         let [memory, main, processes, files] = footprint(&stand.kiosk);
         memory < warm[0] + 30_000
-            && main < warm[1] + 10_000
+            && main < warm[1] + 8_000
             && processes <= warm[2]
             && files <= warm[3] + 4
     });
