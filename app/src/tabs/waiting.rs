@@ -77,6 +77,9 @@ impl Waiter {
                     self.caught_up = None;
                     return false;
                 }
+                if tab.has_caught_up() {
+                    return true;
+                }
                 let caught_up = self.caught_up.get_or_insert_with(|| tab.catch_up());
                 caught_up.get() || now >= *self.deadline.insert(limit + LONGEST_BUSY_WAIT)
             }

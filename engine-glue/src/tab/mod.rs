@@ -3,7 +3,7 @@
 mod events;
 mod questions;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -61,6 +61,8 @@ struct State {
     calls: HashMap<CallId, Box<dyn Fn(Outcome)>>,
     queries: HashMap<u64, Asker>,
     last_query: u64,
+    /// When it was asked, and whether it has been answered.
+    last_catch_up: Option<(Instant, Rc<Cell<bool>>)>,
     /// The page's revision as last reported, and when that was.
     revision: (u64, Instant),
     summary: Option<Arc<PageSummary>>,
@@ -89,6 +91,7 @@ impl Tab {
             calls: HashMap::new(),
             queries: HashMap::new(),
             last_query: 0,
+            last_catch_up: None,
             revision: (0, Instant::now()),
             summary: None,
         }));

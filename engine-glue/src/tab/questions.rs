@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Instant;
 
 use webmcp::protocol::Question;
 use webmcp::{FormFacts, Page, Tool, ToolKind};
@@ -48,11 +49,19 @@ impl Tab {
     pub fn catch_up(&self) -> Rc<Cell<bool>> {
         let flag = Rc::new(Cell::new(false));
         let (raised, id, listener) = (flag.clone(), self.id, self.state.borrow().listener.clone());
+        self.state.borrow_mut().last_catch_up = Some((Instant::now(), flag.clone()));
         self.ask(Question::Nothing, move |_, _| {
             raised.set(true);
             listener(id, TabEvent::Changed);
         });
         flag
+    }
+
+    /// Whether the page has answered a [`Self::catch_up`] that was asked after its last change.
+    pub fn has_caught_up(&self) -> bool {
+        let state = self.state.borrow();
+        let last = state.last_catch_up.as_ref();
+        last.is_some_and(|(asked, answered)| *asked > state.revision.1 && answered.get())
     }
 
     fn ask(&self, question: Question, then: impl FnOnce(&Page, Option<String>) + 'static) {
