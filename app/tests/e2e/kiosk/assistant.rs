@@ -28,7 +28,11 @@ fn the_keyboard_types_in_the_page_and_in_the_chat() {
         [SHIFT, Q, Q, BACKSPACE, W, ENTER]
             .into_iter()
             .for_each(|key| stand.tap(key));
-        stand.sees((20, 600), Color32::BLUE);
+        stand
+            .desktop
+            .wait_to_see("the keyboard has gone", |screen| {
+                screen.at(20, 600) == Color32::BLUE && screen.at(ENTER.0, ENTER.1) != PURPLE
+            });
     };
     type_in(PAGE);
     assert_eq!(site.report(), "Qw");
@@ -93,13 +97,16 @@ fn the_chat_scrolls_by_dragging() {
         .wait_to_see("the bubble has scrolled away", |screen| {
             screen.count(PURPLE) < 3000
         });
-    stand
-        .desktop
-        .xdotool(&["mousemove", "800", "100", "mousedown", "1"]);
-    let mut finger = (110..600).step_by(20).chain(std::iter::repeat(600));
     until("the bubble is back", || {
-        stand.desktop.point(800, finger.next().unwrap());
-        stand.desktop.screenshot().count(PURPLE) > 6000
+        stand
+            .desktop
+            .xdotool(&["mousemove", "800", "100", "mousedown", "1"]);
+        let is_back = (120..500).step_by(40).any(|y| {
+            stand.desktop.point(800, y);
+            stand.desktop.screenshot().count(PURPLE) > 6000
+        });
+        stand.desktop.xdotool(&["mouseup", "1"]);
+        is_back
     });
 }
 
