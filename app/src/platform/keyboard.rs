@@ -68,7 +68,8 @@ fn return_unused_keys() -> impl Fn(&gtk::ApplicationWindow, &gdk::EventKey) -> P
                 view.event(event);
                 return Propagation::Stop;
             }
-            (None, Some(focused)) => {
+            // The on-screen keyboard's presses have no time to tell them apart by.
+            (None, Some(focused)) if event.time() != gdk::ffi::GDK_CURRENT_TIME as u32 => {
                 sent.borrow_mut().truncate(REMEMBERED);
                 sent.borrow_mut().push_front((press, focused.downgrade()));
             }
