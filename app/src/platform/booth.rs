@@ -21,6 +21,7 @@ pub struct Booth {
 struct Seen {
     touched: Cell<bool>,
     exit_wanted: Cell<bool>,
+    presented: Cell<bool>,
     /// In the window's own units.
     keyboard: Cell<Rect>,
 }
@@ -45,6 +46,7 @@ impl Booth {
         let seen = Rc::new(Seen {
             touched: Cell::new(false),
             exit_wanted: Cell::new(false),
+            presented: Cell::new(false),
             keyboard: Cell::new(Rect::NOTHING),
         });
         let (watcher, own) = (seen.clone(), window.clone());
@@ -141,7 +143,12 @@ impl Seen {
                     return canvas.set_can_focus(true);
                 }
             }
-            EventType::Map if event.window() == window.window() => window.present(),
+            // Only once: on Wayland, presenting a window brings another such event.
+            EventType::Map
+                if event.window() == window.window() && !self.presented.replace(true) =>
+            {
+                window.present()
+            }
             _ => {}
         }
         gtk::main_do_event(event);

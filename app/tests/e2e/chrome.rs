@@ -1,6 +1,7 @@
 //! The window and its egui host, driven as a user would.
 
 use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use egui::Color32;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Desktop, Page, Screenshot, Site, eventually, until, wrybill};
+use crate::support::{Desktop, Page, Screenshot, Site, Wrybill, eventually, until, wrybill};
 
 const RED_PAGE: &str = "<title>Red</title><style>html { background: #f00 }</style>";
 
@@ -195,6 +196,20 @@ fn a_tool_is_run_by_hand_with_no_model() {
 
 #[test]
 fn the_window_runs_on_wayland() {
+    on_wayland("innerWidth === 876", |url, _| wrybill(&[url]));
+}
+
+#[test]
+fn a_kiosk_runs_on_wayland() {
+    on_wayland("innerWidth > 1000", |url, folder| {
+        let file = folder.join("kiosk.toml");
+        fs::write(&file, format!("home = '{url}'")).unwrap();
+        wrybill(&["kiosk"]).arg(file)
+    });
+}
+
+/// Waits until the page is being drawn at the size that `is_laid_out` expects.
+fn on_wayland(is_laid_out: &str, browser: impl Fn(&str, &Path) -> Wrybill) {
     let folder = TempDir::new().unwrap();
     let mut compositor = Command::new("weston")
         .args([
@@ -211,10 +226,10 @@ fn the_window_runs_on_wayland() {
     let socket = eventually("the compositor listens", || {
         Some(folder.path().join("wayland-test")).filter(|socket| socket.exists())
     });
-    let site = Site::new(
-        "<script>tool('t', () => {}).then(function check() { innerWidth === 876 ? report('laid out') : requestAnimationFrame(check) })</script>",
-    );
-    let browser = wrybill(&[&site.url()])
+    let site = Site::new(&format!(
+        "<script>tool('t', () => {{}}).then(function check() {{ requestAnimationFrame(() => {is_laid_out} ? report('laid out') : check()) }})</script>",
+    ));
+    let browser = browser(&site.url(), folder.path())
         .env("XDG_RUNTIME_DIR", folder.path())
         .env("WAYLAND_DISPLAY", socket.file_name().unwrap())
         .start();
