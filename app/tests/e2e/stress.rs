@@ -26,8 +26,9 @@ fn a_call_outlives_the_network_process() {
     let site = Site::new(
         "<script>tool('t', async () => {
            const held = fetch('/stalled').catch(() => 'broken');
-           await report('running');
-           return [await held, await report('again').then(() => 'mended')];
+           const reach = (word) => report(word).then(() => 'mended', () => reach(word));
+           reach('running');
+           return [await held, await reach('again')];
          })</script>",
     );
     // A server that accepts and never answers.

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::*;
 use crate::support::Page;
 
-/// A page that runs one step for each tap, and reports its number.
+/// A page that runs one step for each tap, and reports its number. Its title counts the taps.
 fn stepping(steps: &[String]) -> Page {
     let steps: Vec<_> = steps
         .iter()
@@ -19,7 +19,7 @@ fn stepping(steps: &[String]) -> Page {
         const add = (tag, members) => document.body.appendChild(Object.assign(document.createElement(tag), members));
         const steps = [{}];
         let next = 0;
-        all.onclick = () => {{ steps[next](); report(next++) }};
+        all.onclick = () => {{ steps[next]?.(); report(next++); document.title = `Taps ${{next}}` }};
         </script>",
         steps.join(",")
     ))
@@ -104,14 +104,27 @@ fn no_dialog_shortcut_or_download_opens_anything() {
             .desktop
             .xdotool(&["search", "--onlyvisible", "--name", ""])
     };
+    let taps = || {
+        let title = stand
+            .desktop
+            .xdotool(&["search", "--name", "^Taps", "getwindowname"]);
+        title
+            .trim()
+            .trim_start_matches("Taps ")
+            .parse()
+            .unwrap_or(0)
+    };
     let before = windows();
     for step in 0..steps.len() {
         if step + 1 == steps.len() {
             stand.desktop.xdotool(&["click", "3"]);
             stand.desktop.press("ctrl+t ctrl+n ctrl+l ctrl+o ctrl+p ctrl+s ctrl+w ctrl+q ctrl+shift+i ctrl+shift+d ctrl+alt+q F11 F12 Menu shift+F10 alt+F4 Escape");
         }
-        stand.tap(PAGE);
-        assert_eq!(site.report(), step);
+        // A navigation can cancel a report, and the engine drops a tap that meets a context menu.
+        until(&format!("step {step} has run"), || {
+            stand.tap(PAGE);
+            (0..100).any(|_| taps() > step)
+        });
     }
     assert_eq!(windows(), before);
     assert!(stand.desktop.screenshot().count(Color32::BLUE) > 560_000);
