@@ -58,7 +58,7 @@ function footprint() {
   const read = (id, file) => String(attempt(() => readFileSync(`/proc/${id}/${file}`)));
   const isOurs = (id) => read(id, "environ").includes(`HOME=${process.env.HOME}\0`);
   const ids = readdirSync("/proc").filter(
-    (id) => /^\d+$/.test(id) && id != process.pid && isOurs(id),
+    (id) => /^\d+$/.test(id) && Number(id) !== process.pid && isOurs(id),
   );
   const megabytes = (id) => (/^Pss_Anon:\s+(\d+)/m.exec(read(id, "smaps_rollup"))?.[1] ?? 0) / 1024;
   const main = ids.find((id) => read(id, "comm") === "wrybill\n");
