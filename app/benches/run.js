@@ -32,7 +32,10 @@ const SIZES = [
 /** The rows of a page in `pages/`, given by the names of its jobs. */
 const inPage = (page, rows, other) => ({
   rows: Object.values(rows),
-  sides: [wrybillAt, other].map((open) => () => work.inPage(open, page, Object.keys(rows))),
+  sides: [wrybillAt, other].map(
+    (open, side) => () => work.inPage(open, side, page, Object.keys(rows)),
+  ),
+  together: true,
 });
 const API = {
   registerTool: "In the page: `registerTool`",
@@ -43,16 +46,23 @@ const API = {
   fillFormOf500: "In the page: fill a 500-field form",
 };
 const DOM = {
-  parse: "A DOM-heavy page: parse 5,000 rows",
   list: "A DOM-heavy page: build and edit 1,000 rows",
   components: "A DOM-heavy page: the same in shadow roots",
-  listBesideFormTool: "A DOM-heavy page: the same beside a form tool",
+  parse: "A DOM-heavy page: parse 5,000 rows",
+  listLater: "A DOM-heavy page: 1,000 rows, once it has been observed",
 };
 const FRAMES = {
   sameOrigin: "Loading and removing a same-origin frame",
   crossOrigin: "The same for a sandboxed frame",
+  awake: "The same for a frame that uses WebMCP",
 };
 const withoutRuntime = (url) => wrybillAt(url, { WRYBILL_WITHOUT_WEBMCP: "1" });
+
+const UNDISTURBED = {
+  against: "Wrybill without the runtime",
+  bar: { most: 1.02, words: "within 2%" },
+  rounds: 5,
+};
 
 /** `sides` are ours and theirs. Each gives one figure for each of `rows`. */
 const GROUPS = {
@@ -113,11 +123,14 @@ const GROUPS = {
     against: "Chromium's native code",
     bar: NO_SLOWER,
   },
-  dom: {
-    ...inPage("dom.html", DOM, withoutRuntime),
-    against: "Wrybill without the runtime",
-    bar: { most: 1.02, words: "within 2%" },
-    rounds: 5,
+  dom: { ...inPage("dom.html", DOM, withoutRuntime), ...UNDISTURBED },
+  "dom-form": {
+    ...inPage(
+      "dom-form.html",
+      { list: "A DOM-heavy page: 1,000 rows beside a form tool" },
+      withoutRuntime,
+    ),
+    ...UNDISTURBED,
   },
   frames: {
     ...inPage("frames.html", FRAMES, withoutRuntime),
@@ -140,17 +153,20 @@ function withinTime(round) {
   });
 }
 
-/** The sides take turns, and swap who goes first. */
-async function compare({ rows, against, bar, unit = "ms", sides }, rounds) {
+/** The sides swap who goes first. Those that run `together` take turns within a round. */
+async function compare({ rows, against, bar, unit = "ms", sides, together }, rounds) {
   const figures = [[], []];
   for (let round = 0; round < rounds; round++) {
-    for (const side of round % 2 ? [1, 0] : [0, 1]) {
-      figures[side].push(await withinTime(sides[side]()));
-    }
+    const run = async (side) => figures[side].push(await withinTime(sides[side]()));
+    const order = round % 2 ? [1, 0] : [0, 1];
+    if (together) await Promise.all(order.map(run));
+    else for (const side of order) await run(side);
   }
   const show = (value) => `${value.toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`;
   return rows.map((row, index) => {
-    const [ours, theirs] = figures.map((side) => work.median(side.map((it) => it[index])));
+    // The round with the median ratio, since the machine's speed drifts between rounds.
+    const pairs = figures[0].map((it, round) => [it[index], figures[1][round][index]]);
+    const [ours, theirs] = pairs.sort(([a, b], [c, d]) => a / b - c / d)[rounds >> 1];
     const part = ours / theirs;
     const speed = part <= 1 ? `${(1 / part).toFixed(2)}x faster` : `${part.toFixed(2)}x slower`;
     const ratio = unit === "MB" ? `${part.toFixed(2)}x` : speed;

@@ -44,7 +44,15 @@ function modelReply({ messages }) {
 const reports = new EventEmitter();
 
 /** The times that a page in `pages/` posts when it is done. */
-export const nextReport = async () => (await once(reports, "report"))[0];
+export const nextReport = async (side) => (await once(reports, side))[0];
+
+/** Lets the page that waits for its turn go on. */
+let passTurn;
+
+function takeTurn() {
+  passTurn?.();
+  return new Promise((resolve) => (passTurn = resolve));
+}
 
 async function answer(request) {
   const { pathname, searchParams } = new URL(request.url, "http://127.0.0.1");
@@ -53,7 +61,12 @@ async function answer(request) {
     return ["text/event-stream", modelReply(await json(request))];
   }
   if (request.method === "POST") {
-    reports.emit(pathname.slice(1), await json(request));
+    const body = await json(request);
+    if (pathname === "/turn") await takeTurn();
+    else {
+      passTurn();
+      reports.emit(searchParams.get("side"), body);
+    }
     return ["text/plain", ""];
   }
   const type = pathname.endsWith(".js") ? "text/javascript" : "text/html";

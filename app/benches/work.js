@@ -138,9 +138,9 @@ export const lists = (launch) =>
   });
 
 /** The figures that a page in `pages/` reports for these jobs. */
-export async function inPage(open, page, jobs) {
-  const report = nextReport();
-  const times = await using(open(`${ORIGIN}/${page}`), () => report);
+export async function inPage(open, side, page, jobs) {
+  const report = nextReport(`${side}`);
+  const times = await using(open(`${ORIGIN}/${page}?side=${side}`), () => report);
   return jobs.map((job) => times[job] ?? assert.fail(`${page} has no job ${job}`));
 }
 

@@ -1,13 +1,10 @@
 // The messages of the runtime. `webmcp/src/protocol.rs` defines those to and from the browser.
 
-/** The object that the two worlds exchange events on. Each `connect.js` provides it. */
-declare const port: EventTarget;
+/** Runs the files of this world's `core` folder. */
+declare function startCore(offer?: MouseEvent): typeof CORE;
 
-/**
- * An event that both worlds hold. Its related target passes a node between them, and since it is
- * not dispatched for that, a node in a shadow tree is not retargeted.
- */
-declare const carrier: MouseEvent;
+/** What the page's world gave to `startCore`. */
+declare const offer: MouseEvent;
 
 /** From `webmcp/src/limits.rs`. */
 declare const LIMITS: { messageLength: number; backlog: number; holdSeconds: number };
@@ -48,6 +45,20 @@ interface Step {
   index: number | null;
 }
 
+/** What a document is, by its relay's account. */
+interface Identity {
+  origin: string;
+  url: string;
+  secure: boolean;
+  name: string;
+}
+
+/** A document greets its parent's relay when it starts, as a sleeper, and again when it wakes. */
+interface Greeting {
+  token: number;
+  sleeper?: Identity;
+}
+
 interface Route {
   document: number;
   up: number;
@@ -58,6 +69,8 @@ type Provenance =
   | { script: { url: string; line: number; column: number } }
   | { form: { path: string } }
   | "unknown";
+
+type Sighting = "formTools" | "pseudoClasses" | "declaredRoots";
 
 type FormKind = "waitingForm" | "autoSubmitForm" | "plainForm";
 
@@ -86,8 +99,6 @@ interface PageNotices {
   shadowRoots: object;
   /** The carrier holds a node in which the parser may have made shadow roots. */
   parsed: object;
-  /** The carrier holds a new shadow root. */
-  shadowRoot: object;
   /** `requestSubmit()` is about to run. */
   attempt: { call: number };
   /** The `submit` event is being dispatched. */
@@ -98,9 +109,10 @@ interface PageNotices {
 
 interface RelayMessages extends Omit<PageRequests, "register"> {
   register: Registering & { kind: FormKind | "script"; provenance: Provenance };
-  hello: { origin: string; url: string; secure: boolean; top: boolean; name: string };
+  hello: Identity & { top: boolean; started: number };
   adopt: {
     child: number;
+    sleeper?: Identity;
     step: Step;
     allow: string;
     src: string | null;
@@ -137,7 +149,8 @@ type FromBrowser = Tagged<
     highlight: { key: number };
     collect: { call: number };
     query: { query: number; question: "nothing" | "visibleText" | "plainForms" | "formFacts" };
-    declaredRoots: object;
+    sighted: { what: Sighting };
+    wake: { slot: number };
     styleSheet: { url: string; css: string | null };
   }
 >;
@@ -154,11 +167,9 @@ type ToPage = Tagged<
     disarm: { call: number };
     /** The carried checkbox or radio button has been changed. */
     checked: object;
-    /** Asks for the new shadow roots. */
-    collectRoots: object;
+    /** Asks for the new shadow roots in the document, or only for those with a form tool. */
+    collectRoots: { all: boolean };
     rewritten: { css: string };
-    /** `document.open()` has erased the window's listeners. */
-    reopened: object;
     loaded: object;
   }
 >;

@@ -1,21 +1,17 @@
 // Both worlds start with this file.
 
-const initCarrier = MouseEvent.prototype.initMouseEvent.bind(carrier);
-
-/**
- * Puts a node where the other world can take it.
- * @param {Node} node
- */
-const carry = (node) =>
-  initCarrier("", false, false, window, 0, 0, 0, 0, 0, false, false, false, false, 0, node);
-
-/** @type {() => any} */
-const carried = /** @type {any} */ (
-  Object.getOwnPropertyDescriptor(MouseEvent.prototype, "relatedTarget")
-).get.bind(carrier);
+const ownDocument = document;
+const ownUrl = ownDocument.URL;
 
 /** WebKit also counts `data:` documents and a blank tab as secure. */
 const isSecure =
   isSecureContext &&
-  location.protocol !== "data:" &&
-  !(window === top && location.protocol === "about:" && self.origin === "null");
+  !ownUrl.startsWith("data:") &&
+  !(window === top && ownUrl.startsWith("about:") && self.origin === "null");
+
+/** The page's world wakes the relay with this event on the window. */
+const ASK = "wrybill-ask";
+/** The relay answers with this one, whose related target is the port between the two. */
+const OFFER = "wrybill-offer";
+/** How each message from one frame's relay to another's starts. */
+const GREETING = "wrybill-frame:";

@@ -11,6 +11,7 @@ mod page;
 mod policy;
 pub mod protocol;
 mod registry;
+mod sources;
 mod summary;
 mod timeline;
 mod tool;

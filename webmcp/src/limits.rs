@@ -15,8 +15,8 @@ pub const MESSAGE_LENGTH: usize = 128 * MIB;
 /// Messages that one document may have waiting to be sent.
 pub const BACKLOG: usize = 50_000;
 pub const CALLS_PER_TAB: usize = 20_000;
-/// Linked style sheets that use the tool pseudo-classes, in one tab.
-pub const STYLE_SHEETS: usize = 100;
+/// Linked style sheets that use the tool pseudo-classes or import others, in one page.
+pub const STYLE_SHEETS: usize = 500;
 /// How long `waitForToolsUntil` can hold up the agent.
 pub const HOLD_SECONDS: u64 = 10;
 

@@ -91,3 +91,7 @@ impl fmt::Display for Origin {
         f.write_str(self.as_str())
     }
 }
+
+pub(crate) fn without_fragment(url: &str) -> &str {
+    url.split_once('#').map_or(url, |(before, _)| before)
+}

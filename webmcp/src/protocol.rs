@@ -106,18 +106,28 @@ pub enum FromFrame {
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Hello {
+pub struct Identity {
     pub origin: String,
     pub url: String,
     pub secure: bool,
-    pub top: bool,
     /// `window.name`, by which a form can target the frame.
     pub name: String,
 }
 
 #[derive(Debug, Deserialize)]
+pub struct Hello {
+    #[serde(flatten)]
+    pub identity: Identity,
+    pub top: bool,
+    /// When its navigation began, in milliseconds since 1970.
+    pub started: f64,
+}
+
+#[derive(Debug, Deserialize)]
 pub struct Adoption {
     pub child: Token,
+    /// A child that has no use for WebMCP yet says nothing itself. This account of it is only shown.
+    pub sleeper: Option<Identity>,
     pub step: Step,
     pub allow: String,
     /// The element's `src`, unless it has a `srcdoc`.
@@ -178,7 +188,7 @@ pub enum Note {
     UndescribedForm,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum ToFrame {
     /// The document may not use tools.
@@ -225,13 +235,27 @@ pub enum ToFrame {
     Highlight {
         key: Key,
     },
-    /// Some document of the page declares shadow roots in its HTML.
-    DeclaredRoots,
-    /// The source of a style sheet that uses the tool pseudo-classes. `None` if it could not be read.
+    /// Has the sleeper in one of the document's frames speak for itself.
+    Wake {
+        slot: Slot,
+    },
+    Sighted {
+        what: Sighting,
+    },
+    /// What matters of a style sheet's source. `None` if it could not be read.
     StyleSheet {
         url: Arc<str>,
         css: Option<Arc<str>>,
     },
+}
+
+/// Something in the page's sources that would be too dear for each relay to keep looking for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Sighting {
+    FormTools,
+    PseudoClasses,
+    DeclaredRoots,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -245,7 +269,7 @@ pub enum Question {
     FormFacts,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ListedTool {
     pub id: ToolId,
@@ -260,7 +284,7 @@ pub struct ListedTool {
 }
 
 /// The way from the asking window to a tool owner's.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Route {
     pub document: DocumentId,
     pub up: usize,

@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::policy::Policy;
+use crate::policy::{Policy, Responses};
 use crate::protocol::{Key, Note, Route, Slot, Step, Token};
 use crate::registry::Registry;
+use crate::sources::Sources;
 use crate::{DocumentId, FrameSummary, Origin, PageSummary, ToolId, ToolKind};
 
 #[derive(Debug)]
 pub(crate) struct Document {
     pub id: DocumentId,
-    pub token: Token,
+    /// `None` while it sleeps.
+    pub token: Option<Token>,
     pub origin: Origin,
     pub url: String,
     /// The frame's name when the document arrived.
@@ -31,7 +33,7 @@ pub(crate) struct Document {
     pub listed: HashSet<ToolId>,
     /// The other documents whose tools it has listed.
     pub acquaintances: HashSet<DocumentId>,
-    /// A child has gone, so the others' places are unknown until its survey comes.
+    /// It has been asked for its frames' places, and has yet to answer.
     pub unsurveyed: bool,
     /// Its `getTools` requests that wait for those places.
     pub waiting_lists: Vec<(Key, Vec<Origin>)>,
@@ -41,6 +43,8 @@ pub(crate) struct Document {
 pub(crate) struct FrameTree {
     /// Ids grow, so the top document is first and parents precede their children.
     documents: BTreeMap<DocumentId, Document>,
+    pub responses: Responses,
+    pub sources: Sources,
 }
 
 impl FrameTree {

@@ -1,7 +1,10 @@
-// Each page times some jobs and POSTs `{ job: milliseconds }` to /report. Around each job it also
-// POSTs `{ started: job }` and `{ finished: job }` to /mark, so that a server can read CPU clocks.
+// Each page times some jobs and POSTs `{ job: milliseconds }` to /report. It runs in two browsers at
+// once, which take turns, so that both meet the machine in the same state.
 
-const post = (path, value) => fetch(path, { method: "POST", body: JSON.stringify(value) });
+const TURNS = 10;
+
+const post = (path, value) =>
+  fetch(path + location.search, { method: "POST", body: JSON.stringify(value) });
 
 export const next = (target, type) =>
   new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
@@ -13,17 +16,19 @@ export async function nextTask() {
   await next(details, "toggle");
 }
 
-/** Reports the mean time of each `[rounds, job]`, after a tenth as many rounds to warm up. */
+/** Reports the mean time of each `[rounds, job]`. A further turn comes first, to warm up. */
 export async function measure(jobs) {
   const times = {};
   for (const [name, [rounds, job]] of Object.entries(jobs)) {
-    let round = 0;
-    while (round < rounds / 10) await job(round++);
-    await post("/mark", { started: name });
-    const start = performance.now();
-    for (let left = rounds; left > 0; left--) await job(round++);
-    times[name] = (performance.now() - start) / rounds;
-    await post("/mark", { finished: name, rounds });
+    const perTurn = Math.ceil(rounds / TURNS);
+    let [round, total] = [0, 0];
+    for (let turn = 0; turn <= TURNS; turn++) {
+      await post("/turn", name);
+      const start = performance.now();
+      for (let left = perTurn; left > 0; left--) await job(round++);
+      if (turn > 0) total += performance.now() - start;
+    }
+    times[name] = total / (TURNS * perTurn);
   }
   await post("/report", times);
 }

@@ -64,9 +64,9 @@ fn a_submission_gives_the_json_ld_of_the_next_page() {
 
 #[test]
 fn a_form_in_a_frame_gives_the_page_that_it_leads_to() {
-    let site = Site::new("<iframe src=/frame></iframe>");
-    site.serve("/receipt", Page::html(RECEIPT));
-    for target in ["_self", "_top"] {
+    let site = Site::new("<iframe name=other></iframe><iframe src=/frame></iframe>");
+    site.serve("/receipt", Page::raw("text/html", RECEIPT));
+    for target in ["_self", "_top", "other"] {
         let page = form(&format!("action=/receipt target={target}"));
         site.serve("/frame", Page::html(&page));
         assert_eq!(call(&site.url())["output"], receipt(), "{target}");

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::json;
 use tempfile::TempDir;
+use webmcp::Blocked;
 
 use crate::support::{Page, Site, wrybill};
 
@@ -155,8 +156,11 @@ fn a_page_that_misses_the_api_is_told_why() {
     ] {
         let site = Site::new(page);
         site.serve("/old.js", Page::raw("text/javascript", r#"if("modelContext"in navigator);"#));
-        let run = wrybill(&["tools", &site.url()]).run();
-        assert!(run.stdout.is_empty() && run.stderr.contains(cause), "{run:?}");
+        let framed = site.serve("/framed", Page::html("<iframe src=/></iframe>"));
+        for url in [site.url(), framed] {
+            let run = wrybill(&["tools", &url]).run();
+            assert!(run.stdout.is_empty() && run.stderr.contains(cause), "{run:?}");
+        }
     }
 }
 
@@ -199,4 +203,43 @@ fn a_page_is_not_ready_between_the_fetches_of_its_modules() {
     );
     let tools = wrybill(&["tools", &site.url()]).json();
     assert_eq!([&tools[0]["name"], &tools[1]["name"]], ["first", "last"]);
+}
+
+#[test]
+fn frames_that_never_use_the_api_are_each_given_a_reason() {
+    let other = Site::new("");
+    let plain = |html: &str| Page::raw("text/html", html);
+    other.serve("/", plain(""));
+    let header = plain("").header("Permissions-Policy", "tools=()");
+    let nested = format!("<iframe allow=tools src={}></iframe>", other.url());
+    let site = Site::new(&format!(
+        "<iframe src={}></iframe><iframe allow=tools src={}></iframe>",
+        other.serve("/nesting", plain(&nested)),
+        other.serve("/header", header),
+    ));
+    let run = wrybill(&["tools", &site.url()]).run();
+    for reason in [
+        Blocked::NeedsAllow,
+        Blocked::ParentBlocked,
+        Blocked::OwnHeader,
+    ] {
+        assert!(run.stderr.contains(&reason.to_string()), "{run:?}");
+    }
+}
+
+#[test]
+fn a_form_that_no_source_mentions_is_found_in_the_page_and_in_a_frame() {
+    let page = "<script>onload = () => setTimeout(async () => {
+        const form = document.body.appendChild(document.createElement('form'));
+        for (const pair of await (await fetch('/form.json')).json()) form.setAttribute(...pair);
+        form.onsubmit = (event) => (event.preventDefault(), event.respondWith('found'));
+    }, 50)</script>";
+    let site = Site::new("");
+    site.serve("/", Page::raw("text/html", page));
+    let form = r#"[["toolname", "t"], ["tooldescription", "T"], ["toolautosubmit", ""]]"#;
+    site.serve("/form.json", Page::raw("application/json", form));
+    let outer = Site::new(&format!("<iframe allow=tools src={}></iframe>", site.url()));
+    for url in [site.url(), outer.url()] {
+        assert_eq!(wrybill(&["call", &url, "t"]).json()["output"], "found");
+    }
 }

@@ -149,8 +149,9 @@ fn connect_responses(view: &WebView, handle: Handler) {
 
 /// Reads style sheets and scripts from the engine's memory, so their source costs no second request.
 fn connect_sources(view: &WebView, handle: Handler) {
-    view.connect_resource_load_started(move |_, resource, _| {
+    view.connect_resource_load_started(move |view, resource, _| {
         let (handle, url) = (handle.clone(), resource.uri().unwrap_or_default());
+        let is_top = view.main_resource().as_ref() == Some(resource);
         resource.connect_finished(move |resource| {
             let media_type = resource
                 .response()
@@ -161,7 +162,8 @@ fn connect_sources(view: &WebView, handle: Handler) {
                     url,
                     css: Some(css).filter(|css| !matches!(*css, "" | "\0")),
                 },
-                Some("text/html") => |_, source| ViewEvent::Html(source),
+                // It keeps a subframe's HTML to itself.
+                Some("text/html") if is_top => |_, source| ViewEvent::Html(source),
                 Some(other) if other.ends_with("javascript") => {
                     |_, source| ViewEvent::Script(source)
                 }

@@ -320,12 +320,11 @@ impl Page {
         let Some(document) = self.tree.get(id) else {
             return;
         };
-        let (here, origin) = (
-            Stage::Navigating(Destination::of(document)),
-            document.origin.clone(),
-        );
+        let here = Stage::Navigating(Destination::of(document));
+        let (origin, is_asleep) = (document.origin.clone(), document.token.is_none());
         for call_id in self.agent_calls(|call| call.stage == here) {
             match self.calls.get_mut(&call_id) {
+                _ if is_asleep => self.wake(id),
                 Some(call) if call.tool.origin == origin => {
                     call.stage = Stage::Collecting(id);
                     self.send(id, ToFrame::Collect { call: call_id });

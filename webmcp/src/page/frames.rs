@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use std::time::{Duration, Instant, UNIX_EPOCH};
+
 use super::{Effect, Page};
 use crate::policy::Policy;
-use crate::protocol::{Adoption, FromFrame, Hello, Slot, Step, ToFrame, Token};
+use crate::protocol::{Adoption, FromFrame, Hello, Identity, Slot, Step, ToFrame, Token};
 use crate::registry::Registry;
 use crate::tree::{Document, FrameTree};
 use crate::{Blocked, Change, DocumentId, Headers, Origin, limits};
@@ -15,7 +17,7 @@ const CACHED_PAGES: usize = 6;
 /// A subframe's document that has announced itself, with what it has said since.
 #[derive(Debug)]
 pub(super) struct Arrival {
-    hello: Hello,
+    identity: Identity,
     headers: Vec<Headers>,
     backlog: Vec<FromFrame>,
     /// Its parent may have gone without adopting it, so the page does not wait for it.
@@ -26,18 +28,17 @@ impl Page {
     /// The engine has the response for a frame's next document.
     pub fn response(&mut self, url: &str, top: bool, headers: Headers) {
         if top {
-            self.responses.record_top(headers);
+            self.next_headers = headers;
         } else {
-            self.responses.record_subframe(url, headers);
+            self.tree.responses.record(url, headers, Instant::now());
         }
     }
 
     /// The engine has replaced the top document.
     pub fn committed(&mut self) {
         self.retire();
-        self.responses.commit_top();
-        self.style_sheets.clear();
-        self.declares_roots = false;
+        self.tree = FrameTree::default();
+        self.headers = std::mem::take(&mut self.next_headers);
     }
 
     /// Every document is gone for good, as after a crash. `cause` ends the calls in flight.
@@ -96,17 +97,28 @@ impl Page {
     fn hello(&mut self, token: Token, hello: Hello) {
         if hello.top {
             self.retire();
-            let headers = self.responses.claim_top();
-            let document = Arrival::new(hello, headers).document(token);
+            let arrival = Arrival::new(hello.identity, vec![self.headers.clone()]);
+            let mut document = arrival.document(Some(token));
+            document.loading = true;
             self.place(document, Vec::new());
         } else {
-            let headers = self.responses.claim_subframe(&hello.url);
-            self.lobby.insert(token, Arrival::new(hello, headers));
+            let arrival = self.subframe(hello.identity, instant_at(hello.started));
+            self.lobby.insert(token, arrival);
         }
     }
 
-    pub(super) fn adopt(&mut self, parent: DocumentId, element: &Adoption) {
-        let Some(arrival) = self.lobby.remove(&element.child) else {
+    fn subframe(&self, identity: Identity, started: Instant) -> Arrival {
+        let headers = self.tree.responses.since(&identity.url, started);
+        Arrival::new(identity, headers)
+    }
+
+    pub(super) fn adopt(&mut self, parent: DocumentId, mut element: Adoption) {
+        let token = element.sleeper.is_none().then_some(element.child);
+        let arrival = match element.sleeper.take() {
+            Some(identity) => Some(self.subframe(identity, Instant::now())),
+            None => self.lobby.remove(&element.child),
+        };
+        let Some(arrival) = arrival else {
             return;
         };
         let previous = self
@@ -116,7 +128,7 @@ impl Page {
         if let Some(&previous) = previous {
             self.remove(previous);
         }
-        let mut child = arrival.document(element.child);
+        let mut child = arrival.document(token);
         child.parent = Some((parent, element.step));
         if let Some(parent) = self.tree.get(parent) {
             // To the engine every file is opaque, so only the parent knows of a sandbox around one.
@@ -126,9 +138,10 @@ impl Page {
             }
             child
                 .policy
-                .inherit(&child.origin, (&parent.policy, &parent.origin), element);
+                .inherit(&child.origin, (&parent.policy, &parent.origin), &element);
         }
-        // The first document of an origin settles its isolation for the whole page.
+        // The first document of an origin settles its isolation for the whole page. A sleeper's
+        // account can be forged, but only by a document of its origin.
         if let Some(peer) = self
             .tree
             .documents()
@@ -158,7 +171,7 @@ impl Page {
         else {
             return;
         };
-        let mut orphan = arrival.document(token);
+        let mut orphan = arrival.document(Some(token));
         orphan.parent = Some((top.id, Step { slot, index: None }));
         orphan.policy.denial = Some(Blocked::ParentBlocked);
         self.place(orphan, arrival.backlog);
@@ -167,21 +180,20 @@ impl Page {
     fn place(&mut self, document: Document, backlog: Vec<FromFrame>) {
         let (id, token) = (document.id, document.token);
         let refusal = document.policy.blocked().map(Into::into);
-        self.tokens.insert(token, id);
+        self.tokens.extend(token.map(|token| (token, id)));
         self.tree.insert(document);
         self.revision += 1;
         if let Some(refusal) = refusal {
             self.send(id, ToFrame::Verdict { refusal });
         }
-        if self.declares_roots {
-            self.send(id, ToFrame::DeclaredRoots);
-        }
-        for (url, css) in self.style_sheets.clone() {
-            self.send(id, ToFrame::StyleSheet { url, css });
+        for message in self.tree.sources.messages() {
+            self.send(id, message);
         }
         self.land(id);
-        for message in backlog {
-            self.route(token, message);
+        if let Some(token) = token {
+            for message in backlog {
+                self.route(token, message);
+            }
         }
     }
 
@@ -218,9 +230,7 @@ impl Page {
                 if !self.calls.is_empty() {
                     self.send(parent, ToFrame::Survey);
                 }
-                if let Some(parent) = self.tree.get_mut(parent) {
-                    parent.unsurveyed = true;
-                }
+                self.answer_lists();
             }
             None => {
                 self.retire();
@@ -234,18 +244,22 @@ impl Page {
     /// Takes a subframe's document out of the page, with all below it.
     fn remove(&mut self, id: DocumentId) {
         let removed = self.tree.remove(id);
-        for arrival in self.lobby.values_mut() {
-            arrival.overdue = true;
+        if removed.iter().any(|document| document.token.is_some()) {
+            for arrival in self.lobby.values_mut() {
+                arrival.overdue = true;
+            }
         }
         self.revision += 1;
         for document in &removed {
             self.forget(document.token);
             for viewer in self.tree.documents_mut() {
-                if viewer.acquaintances.remove(&document.id) {
+                if let Some(token) = viewer.token
+                    && viewer.acquaintances.remove(&document.id)
+                {
                     let gone = ToFrame::Gone {
                         document: document.id,
                     };
-                    self.effects.push(Effect::Send(viewer.token, gone));
+                    self.effects.push(Effect::Send(token, gone));
                 }
             }
             self.drop_queries(|asked| asked == document.id);
@@ -262,10 +276,10 @@ impl Page {
         }
         self.drop_queries(|_| true);
         self.revision += 1;
-        let tree = std::mem::take(&mut self.tree);
-        if tree.top().is_none() {
+        if self.tree.top().is_none() {
             return;
         }
+        let tree = std::mem::take(&mut self.tree);
         for document in tree.documents() {
             self.timeline.record_all(Change::Lost, &document.registry);
             self.follow_agent_calls(document, document.parent.is_none());
@@ -285,31 +299,43 @@ impl Page {
         }
     }
 
-    fn forget(&mut self, token: Token) {
-        self.tokens.remove(&token);
-        self.effects.push(Effect::Forget(token));
+    fn forget(&mut self, token: Option<Token>) {
+        if let Some(token) = token {
+            self.tokens.remove(&token);
+            self.effects.push(Effect::Forget(token));
+        }
     }
 }
 
+/// The wall clock jumps, as over a suspend, so a relay's time is good only as it comes.
+fn instant_at(unix_ms: f64) -> Instant {
+    let now = Instant::now();
+    let then = Duration::try_from_secs_f64(unix_ms / 1000.0).unwrap_or_default();
+    let age = UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .saturating_sub(then);
+    now.checked_sub(age).unwrap_or(now)
+}
+
 impl Arrival {
-    fn new(hello: Hello, headers: Vec<Headers>) -> Self {
+    fn new(identity: Identity, headers: Vec<Headers>) -> Self {
         Self {
-            hello,
+            identity,
             headers,
             backlog: Vec::new(),
             overdue: false,
         }
     }
 
-    fn document(&self, token: Token) -> Document {
+    fn document(&self, token: Option<Token>) -> Document {
         let id = DocumentId::next();
-        let Hello {
+        let Identity {
             origin,
             url,
             secure,
             name,
-            ..
-        } = &self.hello;
+        } = &self.identity;
         let origin = Origin::parse(origin).unwrap_or(Origin::Opaque(id.0));
         let trustworthy = origin.is_trustworthy() || matches!(origin, Origin::Opaque(_));
         Document {
@@ -322,7 +348,7 @@ impl Arrival {
             parent: None,
             children: BTreeMap::new(),
             registry: Registry::default(),
-            loading: self.hello.top,
+            loading: false,
             held: false,
             notes: Vec::new(),
             refusals: Vec::new(),

@@ -9,12 +9,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::limits::{self, Budget};
-use crate::policy::Responses;
+use crate::origin::without_fragment;
 use crate::protocol::ErrorName::QuotaExceededError;
-use crate::protocol::{self, DomError, FromFrame, Key, Question, ToFrame, Token};
+use crate::protocol::{self, DomError, FromFrame, Key, Note, Question, ToFrame, Token};
+use crate::sources::{mentions_removed_api, wakes};
 use crate::timeline::Timeline;
 use crate::tree::FrameTree;
-use crate::{CallId, DocumentId, Origin, Outcome, PageSummary, TabId, Tool, ToolEvent, ToolKind};
+use crate::{
+    CallId, DocumentId, Headers, Origin, Outcome, PageSummary, TabId, Tool, ToolEvent, ToolKind,
+};
 
 /// What the owner of a [`Page`] must do next.
 #[derive(Debug, PartialEq)]
@@ -57,16 +60,15 @@ pub struct Page {
     lobby: HashMap<Token, frames::Arrival>,
     /// The documents in `tree` and `cached`.
     tokens: HashMap<Token, DocumentId>,
-    responses: Responses,
+    /// The headers of the top document, and of the one on its way.
+    headers: Headers,
+    next_headers: Headers,
     calls: BTreeMap<CallId, calls::Call>,
     /// The calls that documents made, by their own keys.
     requests: HashMap<(DocumentId, Key), CallId>,
     /// The open questions, and whom each was put to.
     queries: Vec<(u64, DocumentId)>,
-    /// By URL, the loaded style sheets that use the tool pseudo-classes, or may.
-    style_sheets: BTreeMap<Arc<str>, Option<Arc<str>>>,
     timeline: Timeline,
-    declares_roots: bool,
     budget: Budget,
     revision: u64,
     effects: Vec<Effect>,
@@ -80,13 +82,12 @@ impl Page {
             cached: VecDeque::new(),
             lobby: HashMap::new(),
             tokens: HashMap::new(),
-            responses: Responses::default(),
+            headers: Headers::default(),
+            next_headers: Headers::default(),
             calls: BTreeMap::new(),
             requests: HashMap::new(),
             queries: Vec::new(),
-            style_sheets: BTreeMap::new(),
             timeline: Timeline::default(),
-            declares_roots: false,
             budget: Budget::new(),
             revision: 0,
             effects: Vec::new(),
@@ -151,7 +152,7 @@ impl Page {
     pub fn ask(&mut self, query: u64, frame: Option<DocumentId>, question: Question) {
         match frame
             .or(self.top_document())
-            .filter(|&id| self.tree.get(id).is_some())
+            .filter(|&id| self.tree.get(id).is_some_and(|asked| asked.token.is_some()))
         {
             Some(document) => {
                 self.queries.push((query, document));
@@ -161,40 +162,35 @@ impl Page {
         }
     }
 
-    /// The engine has loaded a style sheet for some frame. It drops the rules that use the tool
-    /// pseudo-classes, so the relays need their source, or to know that it is missing.
+    /// The engine has loaded a style sheet for some frame. `css` is `None` if it cannot be read.
     pub fn style_sheet(&mut self, url: &str, css: Option<&str>) {
-        let url = url.split('#').next().unwrap_or(url);
-        let css = css.map(|css| css.trim_start_matches('\u{feff}'));
-        let is_known = self
-            .style_sheets
-            .get(url)
-            .is_some_and(|known| css.is_none() || known.as_deref() == css);
-        if is_known
-            || !css.is_none_or(uses_pseudo_class)
-            || self.style_sheets.len() >= limits::STYLE_SHEETS
-        {
-            return;
-        }
-        let (url, css): (Arc<str>, _) = (url.into(), css.map(Arc::from));
-        for document in self.tree.documents() {
-            let sheet = ToFrame::StyleSheet {
-                url: url.clone(),
-                css: css.clone(),
-            };
-            self.effects.push(Effect::Send(document.token, sheet));
-        }
-        self.style_sheets.insert(url, css);
+        let news = self
+            .tree
+            .sources
+            .read_style_sheet(without_fragment(url), css);
+        self.broadcast(&news);
     }
 
-    /// The engine has loaded the HTML of some frame. A relay would have to walk its whole document
-    /// to find the shadow roots declared there, so it is told when that is worth it.
+    /// The engine has loaded the top document's HTML.
     pub fn html(&mut self, source: &str) {
-        if !self.declares_roots && source.to_ascii_lowercase().contains("shadowrootmode") {
-            self.declares_roots = true;
-            let tokens = self.tree.documents().map(|document| document.token);
-            self.effects
-                .extend(tokens.map(|token| Effect::Send(token, ToFrame::DeclaredRoots)));
+        let news = self.tree.sources.read_html(source);
+        self.broadcast(&news);
+    }
+
+    /// The engine has loaded a script for some frame.
+    pub fn script(&mut self, source: &str) {
+        let news = self.tree.sources.read_script(source);
+        self.broadcast(&news);
+        if let Some(top) = self.top_document().filter(|_| mentions_removed_api(source)) {
+            self.note(top, Note::RemovedApi);
+        }
+    }
+
+    fn broadcast(&mut self, news: &[ToFrame]) {
+        for message in news {
+            for id in Vec::from_iter(self.tree.documents().map(|document| document.id)) {
+                self.send(id, message.clone());
+            }
         }
     }
 
@@ -218,7 +214,7 @@ impl Page {
         }
         match message {
             FromFrame::Hello(_) | FromFrame::Orphaned {} | FromFrame::Resume {} => {}
-            FromFrame::Adopt(adoption) => self.adopt(from, &adoption),
+            FromFrame::Adopt(adoption) => self.adopt(from, adoption),
             FromFrame::Disown { child } => self.disown(child),
             FromFrame::Survey { frames } => self.survey(from, &frames),
             FromFrame::Bye { persisted } => self.bye(from, persisted),
@@ -302,16 +298,20 @@ impl Page {
         self.send(to, ToFrame::Settled { key, error, output });
     }
 
+    /// A sleeper gets no messages. It is told what it has missed when it wakes.
     fn send(&mut self, to: DocumentId, message: ToFrame) {
-        if let Some(document) = self.tree.get(to) {
-            self.effects.push(Effect::Send(document.token, message));
+        match self.tree.get(to).map(|document| document.token) {
+            Some(Some(token)) => self.effects.push(Effect::Send(token, message)),
+            Some(None) if wakes(&message) => self.wake(to),
+            _ => {}
         }
     }
-}
 
-fn uses_pseudo_class(css: &str) -> bool {
-    let mut starts = css.split(':').skip(1).filter_map(|rest| rest.get(..5));
-    starts.any(|word| word.eq_ignore_ascii_case("tool-"))
+    fn wake(&mut self, sleeper: DocumentId) {
+        if let Some((parent, step)) = self.tree.get(sleeper).and_then(|sleeper| sleeper.parent) {
+            self.send(parent, ToFrame::Wake { slot: step.slot });
+        }
+    }
 }
 
 fn too_long() -> DomError {

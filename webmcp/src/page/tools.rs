@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Effect, Page};
-use crate::protocol::{DomError, Key, ListedTool, Note, REMOVED_API, Registration, ToFrame};
+use crate::protocol::{DomError, Key, ListedTool, Note, Registration, ToFrame};
 use crate::registry::{self, Entry, Registry};
 use crate::tree::Document;
 use crate::{Blocked, Change, DocumentId, Origin, Tool, ToolId, ToolKind};
@@ -93,13 +93,10 @@ impl Page {
     }
 
     fn changes(&self, concerns: impl Fn(&Document) -> bool) -> Vec<Effect> {
-        let viewers = self
-            .tree
-            .documents()
-            .filter(|viewer| viewer.policy.blocked().is_none());
-        let concerned = viewers.filter(|viewer| concerns(viewer));
-        concerned
-            .map(|viewer| Effect::Send(viewer.token, ToFrame::ToolChange))
+        let viewers = self.tree.in_order().into_iter().map(|(viewer, _)| viewer);
+        viewers
+            .filter(|viewer| viewer.policy.blocked().is_none() && concerns(viewer))
+            .filter_map(|viewer| Some(Effect::Send(viewer.token?, ToFrame::ToolChange)))
             .collect()
     }
 
@@ -110,37 +107,32 @@ impl Page {
             Ok(wanted) => wanted,
             Err(error) => return self.settle(from, key, Err(error)),
         };
-        if let Some(viewer) = self.tree.get_mut(from) {
-            viewer.waiting_lists.push((key, wanted));
-            self.answer_lists_of(from);
+        let Some(viewer) = self.tree.get_mut(from) else {
+            return;
+        };
+        viewer.waiting_lists.push((key, wanted));
+        // A viewer finds the windows in another origin by their places, so those must be up to date.
+        let origin = viewer.origin.clone();
+        for parent in self.tree.documents_mut() {
+            let is_unsure = parent.origin != origin && !parent.children.is_empty();
+            if let Some(token) = parent.token.filter(|_| is_unsure && !parent.unsurveyed) {
+                parent.unsurveyed = true;
+                self.effects.push(Effect::Send(token, ToFrame::Survey));
+            }
         }
+        self.answer_lists();
     }
 
     pub(super) fn answer_lists(&mut self) {
-        let viewers = self
-            .tree
-            .documents()
-            .filter(|viewer| !viewer.waiting_lists.is_empty());
-        for viewer in viewers.map(|viewer| viewer.id).collect::<Vec<_>>() {
-            self.answer_lists_of(viewer);
+        if self.tree.documents().any(|parent| parent.unsurveyed) {
+            return;
         }
-    }
-
-    /// A viewer finds the windows in another origin by their places, so those must be up to date.
-    fn answer_lists_of(&mut self, from: DocumentId) {
-        let origin = self.tree.get(from).map(|viewer| &viewer.origin);
-        let unsure = self
-            .tree
-            .documents()
-            .filter(|parent| parent.unsurveyed && Some(&parent.origin) != origin);
-        let surveys =
-            Vec::from_iter(unsure.map(|parent| Effect::Send(parent.token, ToFrame::Survey)));
-        let is_sure = surveys.is_empty();
-        self.effects.extend(surveys);
-        if is_sure && let Some(viewer) = self.tree.get_mut(from) {
-            for (key, wanted) in std::mem::take(&mut viewer.waiting_lists) {
-                self.answer_list(from, key, &wanted);
-            }
+        let waiting = Vec::from_iter(self.tree.documents_mut().flat_map(|viewer| {
+            let id = viewer.id;
+            viewer.waiting_lists.drain(..).map(move |list| (id, list))
+        }));
+        for (viewer, (key, wanted)) in waiting {
+            self.answer_list(viewer, key, &wanted);
         }
     }
 
@@ -217,16 +209,6 @@ impl Page {
         self.revision += 1;
         self.send(from, ToFrame::Verdict { refusal });
         self.announce_loss(&lost);
-    }
-
-    /// The engine has loaded a script for some frame.
-    pub fn script(&mut self, source: &str) {
-        if source.contains("modelContext")
-            && REMOVED_API.iter().any(|spelling| source.contains(spelling))
-            && let Some(top) = self.tree.top()
-        {
-            self.note(top.id, Note::RemovedApi);
-        }
     }
 
     pub(super) fn note(&mut self, from: DocumentId, note: Note) {

@@ -1,6 +1,9 @@
-//! The response headers that bear on WebMCP, kept until their document appears.
+//! The response headers that bear on WebMCP.
 
 use std::collections::HashMap;
+use std::time::Instant;
+
+use crate::origin::without_fragment;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Headers {
@@ -24,6 +27,11 @@ impl Headers {
         })
     }
 
+    fn may_restrict(&self) -> bool {
+        let policy = self.permissions_policy.as_deref().unwrap_or_default();
+        policy.contains("tools") || self.declines_origin_keying() || self.sandboxes().count() > 0
+    }
+
     pub(crate) fn declines_origin_keying(&self) -> bool {
         let value = self.origin_agent_cluster.as_deref().unwrap_or_default();
         let item = sfv::Parser::new(value).parse::<sfv::Item>();
@@ -31,60 +39,33 @@ impl Headers {
     }
 }
 
-/// The engine reports a subframe's response by URL, not by frame. Where several responses for one
-/// URL are open, each of their documents is held to all of them.
+/// The responses for a page's subframes. The engine reports them by URL, not by frame, so a document
+/// is held to every one for its URL since it began to load.
 #[derive(Debug, Default)]
 pub(crate) struct Responses {
-    provisional: Headers,
-    top: Headers,
-    subframes: HashMap<String, Unclaimed>,
-}
-
-#[derive(Debug, Default)]
-struct Unclaimed {
-    count: usize,
-    variants: Vec<Headers>,
+    /// Each variant with when it last came, in that order. Only URLs that ever restricted are here.
+    by_url: HashMap<String, Vec<(Headers, Instant)>>,
 }
 
 impl Responses {
-    pub fn record_top(&mut self, headers: Headers) {
-        self.provisional = headers;
-    }
-
-    pub fn record_subframe(&mut self, url: &str, headers: Headers) {
-        let unclaimed = self
-            .subframes
-            .entry(without_fragment(url).into())
-            .or_default();
-        unclaimed.count += 1;
-        if !unclaimed.variants.contains(&headers) {
-            unclaimed.variants.push(headers);
-        }
-    }
-
-    pub fn commit_top(&mut self) {
-        self.top = std::mem::take(&mut self.provisional);
-        self.subframes.clear();
-    }
-
-    pub fn claim_top(&self) -> Vec<Headers> {
-        vec![self.top.clone()]
-    }
-
-    pub fn claim_subframe(&mut self, url: &str) -> Vec<Headers> {
+    pub fn record(&mut self, url: &str, headers: Headers, now: Instant) {
         let url = without_fragment(url);
-        let Some(unclaimed) = self.subframes.get_mut(url) else {
-            return Vec::new();
-        };
-        let variants = unclaimed.variants.clone();
-        unclaimed.count -= 1;
-        if unclaimed.count == 0 {
-            self.subframes.remove(url);
+        let restricting = Some(headers).filter(Headers::may_restrict);
+        if restricting.is_some() || self.by_url.contains_key(url) {
+            let headers = restricting.unwrap_or_default();
+            let variants = self.by_url.entry(url.into()).or_default();
+            variants.retain(|(other, _)| *other != headers);
+            variants.push((headers, now));
         }
-        variants
     }
-}
 
-fn without_fragment(url: &str) -> &str {
-    url.split_once('#').map_or(url, |(before, _)| before)
+    /// The latest response always counts.
+    pub fn since(&self, url: &str, start: Instant) -> Vec<Headers> {
+        let variants = self.by_url.get(without_fragment(url)).into_iter().flatten();
+        let recent = variants.rev().enumerate();
+        recent
+            .take_while(|(place, (_, came))| *place == 0 || *came >= start)
+            .map(|(_, (headers, _))| headers.clone())
+            .collect()
+    }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use webmcp::protocol::Token;
 use webmcp::{Allowlist, CallId, Headers, Origin};
 
-use crate::rig::{ORIGINS, Rig, registration};
+use crate::rig::{ORIGINS, Rig, identity, registration};
 
 /// One of each message that a page's own world can cause.
 fn page_messages(rig: &Rig, call: CallId) -> Vec<Value> {
@@ -36,12 +36,12 @@ fn page_messages(rig: &Rig, call: CallId) -> Vec<Value> {
 
 fn relay_messages() -> Vec<Value> {
     let step = json!({ "slot": 1, "index": 0 });
-    let hello =
-        |top| json!({ "origin": ORIGINS[1], "url": "", "secure": true, "top": top, "name": "" });
+    let hello = |top| json!({ "origin": ORIGINS[1], "url": "", "secure": true, "top": top, "name": "", "started": 0 });
     vec![
         json!({ "hello": hello(true) }),
         json!({ "hello": hello(false) }),
         json!({ "adopt": { "child": 3, "step": step, "allow": "tools", "src": "", "sandbox": "" } }),
+        json!({ "adopt": { "child": 3, "sleeper": identity(3, ORIGINS[1]), "step": step, "allow": "" } }),
         json!({ "disown": { "child": 3 } }),
         json!({ "orphaned": {} }),
         json!({ "survey": { "frames": [step] } }),
@@ -124,15 +124,18 @@ proptest! {
         for (message, damage) in posts {
             rig.page.receive(Token(2), &damaged(message.get(&messages), &damage), Instant::now());
         }
+        let step = json!({ "slot": 0, "index": null });
+        let survey = json!([{ "survey": { "frames": [step] } }]);
+        rig.page.receive(Token(1), &survey.to_string(), Instant::now());
         let after = rig.page.summary();
         prop_assert_eq!(after.top(), before.top());
         for effect in rig.page.take_effects() {
-            use webmcp::protocol::ToFrame::{Listed, ToolChange};
+            use webmcp::protocol::ToFrame::{Listed, Survey, ToolChange};
             match effect {
                 webmcp::Effect::Send(Token(2), Listed { fresh, .. }) => {
                     prop_assert!(fresh.iter().all(|tool| tool.origin == ORIGINS[1]));
                 }
-                webmcp::Effect::Send(Token(2), _) | webmcp::Effect::Send(_, ToolChange) => {}
+                webmcp::Effect::Send(Token(2), _) | webmcp::Effect::Send(_, Survey | ToolChange) => {}
                 // It may call a tool of its own.
                 webmcp::Effect::PageCall(call) => prop_assert_eq!(&call.tool.origin, &origin(ORIGINS[1])),
                 other => prop_assert!(false, "{other:?}"),

@@ -3,6 +3,7 @@
 mod calls;
 mod fuzz;
 mod rig;
+mod sleepers;
 mod tree;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -12,6 +12,8 @@ pub struct Rig {
     pub page: Page,
     /// Everything that the page has asked for.
     pub effects: Vec<Effect>,
+    /// When the documents say that they began to load.
+    pub started: f64,
     last_number: u64,
 }
 
@@ -20,6 +22,7 @@ impl Rig {
         Self {
             page: Page::new(TabId::next()),
             effects: Vec::new(),
+            started: 0.0,
             last_number: 0,
         }
     }
@@ -39,10 +42,9 @@ impl Rig {
         &self.effects[before..]
     }
 
-    /// A document's URL ends in its token.
     pub fn hello(&mut self, token: u64, origin: &str, top: bool) {
-        let url = format!("{origin}/{token}");
-        let hello = json!({ "origin": origin, "url": url, "secure": true, "top": top, "name": "" });
+        let mut hello = identity(token, origin);
+        (hello["top"], hello["started"]) = (top.into(), self.started.into());
         self.say(token, json!({ "hello": hello }));
         if top {
             assert!(!self.page.is_settled());
@@ -58,10 +60,32 @@ impl Rig {
         );
     }
 
+    /// The parent's account of a child that sleeps.
+    pub fn report(
+        &mut self,
+        parent: u64,
+        child: u64,
+        origin: &str,
+        slot: u32,
+        allow: &str,
+    ) -> &[Effect] {
+        let (step, sleeper) = (
+            json!({ "slot": slot, "index": null }),
+            identity(child, origin),
+        );
+        let adoption = json!({ "child": child, "sleeper": sleeper, "step": step, "allow": allow });
+        self.say(parent, json!({ "adopt": adoption }))
+    }
+
     pub fn survey(&mut self, parent: u64, slots: impl Iterator<Item = u32>) {
         let frames = Vec::from_iter(slots.map(|slot| json!({ "slot": slot, "index": null })));
         self.say(parent, json!({ "survey": { "frames": frames } }));
     }
+}
+
+/// A document's URL ends in its token.
+pub fn identity(token: u64, origin: &str) -> Value {
+    json!({ "origin": origin, "url": format!("{origin}/{token}"), "secure": true, "name": "" })
 }
 
 /// The tool is named after its key.

@@ -18,7 +18,9 @@ enum Step {
         origin: &'static str,
         allow: &'static str,
         header: &'static str,
+        asleep: bool,
     },
+    Wake,
     /// With or without the child's own farewell.
     Remove {
         announced: bool,
@@ -33,8 +35,9 @@ fn step() -> impl Strategy<Value = Step> {
     let allow = select(&["", "tools *", "tools *", "tools 'none'"][..]);
     let header = select(&["", "", "", "tools=*", "tools=(self)", "tools=()"][..]);
     prop_oneof![
-        4 => (0..3u32, select(&ORIGINS[..]), allow, header)
-            .prop_map(|(slot, origin, allow, header)| Step::Load { slot, origin, allow, header }),
+        4 => (0..3u32, select(&ORIGINS[..]), allow, header, any::<bool>())
+            .prop_map(|(slot, origin, allow, header, asleep)| Step::Load { slot, origin, allow, header, asleep }),
+        1 => Just(Step::Wake),
         1 => any::<bool>().prop_map(|announced| Step::Remove { announced }),
         4 => subsequence(&ORIGINS[..], 0..=2).prop_map(|exposed_to| Step::Register { exposed_to }),
         1 => Just(Step::Unregister),
@@ -45,7 +48,9 @@ struct Frame {
     token: u64,
     origin: &'static str,
     header: &'static str,
+    allow: &'static str,
     permitted: bool,
+    asleep: bool,
     /// By key, the origins that each tool is exposed to.
     tools: BTreeMap<u64, Vec<&'static str>>,
 }
@@ -54,18 +59,33 @@ struct Frame {
 type Model = BTreeMap<Vec<u32>, Frame>;
 
 fn sees(viewer: &Frame, owner: &Frame, exposed_to: &[&str]) -> bool {
-    viewer.permitted && (viewer.origin == owner.origin || exposed_to.contains(&viewer.origin))
+    viewer.permitted
+        && !viewer.asleep
+        && (viewer.origin == owner.origin || exposed_to.contains(&viewer.origin))
+}
+
+fn slots(model: &Model, parent: &[u32]) -> impl Iterator<Item = u32> {
+    let frames = model.keys().filter_map(|path| path.split_last());
+    frames.filter_map(move |(&slot, above)| (above == parent).then_some(slot))
 }
 
 fn take(rig: &mut Rig, model: &mut Model, mut path: Vec<u32>, step: Step) {
     let number = rig.number();
+    if model[&path].asleep && !matches!(step, Step::Remove { .. }) {
+        let (frame, (&slot, parent)) = (&model[&path], path.split_last().unwrap());
+        rig.hello(frame.token, frame.origin, false);
+        rig.adopt(model[parent].token, frame.token, slot, frame.allow);
+        model.get_mut(&path).unwrap().asleep = false;
+    }
     let frame = &model[&path];
     match step {
+        Step::Wake => {}
         Step::Load {
             slot,
             origin,
             allow,
             header,
+            asleep,
         } => {
             let is_same = origin == frame.origin;
             let permitted = frame.permitted
@@ -78,9 +98,13 @@ fn take(rig: &mut Rig, model: &mut Model, mut path: Vec<u32>, step: Step) {
             };
             rig.page
                 .response(&format!("{origin}/{number}"), false, headers);
-            rig.hello(number, origin, false);
-            assert!(!rig.page.is_settled());
-            rig.adopt(frame.token, number, slot, allow);
+            if asleep {
+                rig.report(frame.token, number, origin, slot, allow);
+            } else {
+                rig.hello(number, origin, false);
+                assert!(!rig.page.is_settled());
+                rig.adopt(frame.token, number, slot, allow);
+            }
             path.push(slot);
             model.retain(|other, _| !other.starts_with(&path));
             model.insert(
@@ -89,7 +113,9 @@ fn take(rig: &mut Rig, model: &mut Model, mut path: Vec<u32>, step: Step) {
                     token: number,
                     origin,
                     header,
+                    allow,
                     permitted,
+                    asleep,
                     tools: BTreeMap::new(),
                 },
             );
@@ -98,15 +124,11 @@ fn take(rig: &mut Rig, model: &mut Model, mut path: Vec<u32>, step: Step) {
             let Some((_, parent)) = path.split_last() else {
                 return;
             };
-            if announced {
+            if announced && !frame.asleep {
                 rig.say(frame.token, json!({ "bye": { "persisted": false } }));
             }
             model.retain(|other, _| !other.starts_with(&path));
-            let siblings = model.keys().filter_map(|other| other.split_last());
-            let slots = siblings
-                .filter(|(_, above)| *above == parent)
-                .map(|(slot, _)| *slot);
-            rig.survey(model[parent].token, slots);
+            rig.survey(model[parent].token, slots(model, parent));
         }
         Step::Register { exposed_to } => {
             let effects = rig.say(frame.token, registration(number, "script", &exposed_to));
@@ -114,8 +136,7 @@ fn take(rig: &mut Rig, model: &mut Model, mut path: Vec<u32>, step: Step) {
             let viewers = model
                 .values()
                 .filter(|viewer| frame.permitted && sees(viewer, frame, &exposed_to));
-            let mut wanted = Vec::from_iter(viewers.map(|viewer| viewer.token));
-            wanted.sort();
+            let wanted = Vec::from_iter(viewers.map(|viewer| viewer.token));
             assert_eq!(Vec::from_iter(changes.map(|(token, _)| token)), wanted);
             if frame.permitted {
                 model
@@ -142,7 +163,9 @@ fn build(steps: Vec<(Index, Step)>) -> (Rig, Model) {
         token,
         origin,
         header: "",
+        allow: "",
         permitted: true,
+        asleep: false,
         tools: BTreeMap::new(),
     };
     let mut model = Model::from([(Vec::new(), top)]);
@@ -196,7 +219,7 @@ proptest! {
     ) {
         let (mut rig, model) = build(steps);
         let summary = rig.page.summary();
-        for viewer in model.values() {
+        for viewer in model.values().filter(|viewer| !viewer.asleep) {
             let mut wanted = Vec::new();
             for (owner, frame) in model.values().zip(&summary.frames) {
                 prop_assert_eq!(Origin::parse(owner.origin), Some(frame.origin.clone()));
@@ -215,8 +238,14 @@ proptest! {
                 }
             }
             wanted.sort();
+            let before = rig.effects.len();
             let effects = rig.say(viewer.token, json!({ "list": { "key": 0, "fromOrigins": from_origins } }));
-            let listed = messages(effects).find_map(|(_, message)| match message {
+            let asked = messages(effects).filter(|(_, message)| **message == ToFrame::Survey);
+            for token in Vec::from_iter(asked.map(|(token, _)| token)) {
+                let (path, _) = model.iter().find(|(_, frame)| frame.token == token).unwrap();
+                rig.survey(token, slots(&model, path));
+            }
+            let listed = messages(&rig.effects[before..]).find_map(|(_, message)| match message {
                 ToFrame::Listed { fresh, .. } => Some(Vec::from_iter(fresh.iter().map(|tool| &tool.name))),
                 _ => None,
             });

@@ -1,6 +1,7 @@
 // The two pseudo-classes in every kind of style sheet and selector.
 
 const RULE = "form:tool-form-active { order: 1 }";
+const OTHER_RULE = "form:tool-form-active { order: 2 }";
 const CACHEABLE = ["Cache-Control: max-age=600"];
 const FORM = formHtml("f", "<button></button>");
 const link = (url) => `<link rel=stylesheet href="${url}">`;
@@ -44,6 +45,16 @@ for (const [title, url] of [
   ["another origin", css(B, RULE)],
   ["a sheet that imports", css(A, `@import "${css(A, RULE)}";`)],
   ["a sheet that imports a cacheable one", css(A, `@import "${css(A, RULE, CACHEABLE)}";`)],
+  ["another origin's sheet that imports", css(B, `@import "${css(B, RULE)}"; a {}`)],
+  [
+    "another origin's sheet with nested and conditional imports",
+    css(
+      B,
+      `/* @import "${css(B, OTHER_RULE)}"; */
+       @import url(${css(C, `@import '${css(C, RULE).slice(C.length)}';`)}) layer(a) screen;
+       @import url("${css(B, OTHER_RULE)}") supports((order: 1)) print;`,
+    ),
+  ],
   ["a URL with a fragment", `${css(A, RULE)}#x`],
   ["a redirect", redirectUrl(A, css(A, RULE))],
   ["a sheet with a byte order mark", css(A, `\ufeff${RULE}`)],
@@ -52,23 +63,14 @@ for (const [title, url] of [
   test(`linked from ${title}`, { html: link(url) + FORM }, () => orders($("form"))).gives("0 1 0");
 }
 
-for (const [title, url, because] of [
-  [
-    "a redirect to another origin",
-    redirectUrl(A, css(B, RULE)),
-    "WebKit gives no data for a redirected resource, and no script may read this one.",
-  ],
-  [
-    "another origin's sheet that imports",
-    css(B, `@import "${css(B, RULE)}";`),
-    "The cssRules of another origin's sheet throw, so no script learns what it imports.",
-  ],
-]) {
-  test(`linked from ${title}`, { html: link(url) + FORM }, () => orders($("form"))).gives("0 1 0", {
-    webkit: "0 0 0",
-    because,
-  });
-}
+test(
+  "linked from a redirect to another origin",
+  { html: link(redirectUrl(A, css(B, RULE))) + FORM },
+  () => orders($("form")),
+).gives("0 1 0", {
+  webkit: "0 0 0",
+  because: "WebKit gives no data for a redirected resource, and no script may read this one.",
+});
 
 for (const [title, url] of [
   ["later", () => css(A, RULE)],

@@ -15,25 +15,10 @@ const IDENTIFY = Symbol.for("wrybill.identify");
 let createTool;
 
 /**
- * Which registration a `Tool` from this or any same-origin window stands for.
- * @param {unknown} value
- * @returns {{ id: number, document: number }}
+ * The windows of the documents whose tools were listed here; `null` once a document is gone.
+ * @type {Record<number, Window | null>}
  */
-function identify(value) {
-  try {
-    const getter = getOwnPropertyDescriptor(
-      getPrototypeOf(/** @type {any} */ (value)) ?? {},
-      "source",
-    );
-    const { id, document } = apply(/** @type {any} */ (getter).get, value, [IDENTIFY]);
-    if (typeof id === "number" && typeof document === "number") return { id, document };
-  } catch {
-    // Whatever failed, it is no Tool.
-  }
-  throw new NativeTypeError("The first argument is not a Tool from getTools().");
-}
-
-const isClosed = getterOf(window, "closed");
+const windows = table();
 
 class Tool {
   #listed = /** @type {ListedTool} */ (/** @type {unknown} */ (null));
@@ -129,12 +114,3 @@ const TOOL_EVENTS = {
   toolactivated: toolEventClass("ToolActivatedEvent"),
   toolcancel: toolEventClass("ToolCancelEvent"),
 };
-
-/**
- * @param {keyof typeof TOOL_EVENTS} type
- * @param {string} toolName
- */
-function fireToolEvent(type, toolName) {
-  const init = { __proto__: null, toolName };
-  dispatch(ownContext(), new TOOL_EVENTS[type](type, init));
-}

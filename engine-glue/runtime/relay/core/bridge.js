@@ -4,12 +4,6 @@
 /** @type {{ postMessage(packet: string): Promise<string> }} */
 const browser = /** @type {any} */ (window).webkit.messageHandlers.wrybill;
 
-/**
- * Names this document to the browser. This world has a generator of its own with a secret seed,
- * and `crypto` would start a thread for each frame.
- */
-const TOKEN = Math.floor(Math.random() * 2 ** 53);
-
 /** More than the browser holds back, so reaching it means that the browser is behind. */
 const MOST_OPEN_POSTS = 16;
 const BATCH_MESSAGES = 1000;
@@ -66,7 +60,7 @@ function keepListening() {
 function post(messages) {
   openPosts++;
   // The browser rejects the posts of a document that it has forgotten.
-  browser.postMessage(`${TOKEN} [${messages.join()}]`).then(deliver, () => {});
+  browser.postMessage(`${relay.token} [${messages.join()}]`).then(deliver, () => {});
 }
 
 /** @param {string} packet */

@@ -1,4 +1,4 @@
-// Argument conversion and property shapes as Web IDL defines them.
+// Argument conversion as Web IDL defines it.
 
 /**
  * @param {unknown} value
@@ -64,45 +64,20 @@ function toJson(value, what) {
 }
 
 /**
- * Gives `target` the members of `source`, enumerable as an interface's are.
- * @param {object} target
- * @param {object} source
+ * Which registration a `Tool` from this or any same-origin window stands for.
+ * @param {unknown} value
+ * @returns {{ id: number, document: number }}
  */
-function defineMembers(target, source) {
-  for (const name of ownKeys(source)) {
-    if (name === "constructor") continue;
-    defineProperty(target, name, { ...getOwnPropertyDescriptor(source, name), enumerable: true });
+function identify(value) {
+  try {
+    const getter = getOwnPropertyDescriptor(
+      getPrototypeOf(/** @type {any} */ (value)) ?? {},
+      "source",
+    );
+    const { id, document } = apply(/** @type {any} */ (getter).get, value, [IDENTIFY]);
+    if (typeof id === "number" && typeof document === "number") return { id, document };
+  } catch {
+    // Whatever failed, it is no Tool.
   }
-}
-
-/**
- * Makes a class a global interface.
- * @param {Function} type
- */
-function expose(type) {
-  defineMembers(type.prototype, type.prototype);
-  defineProperty(type.prototype, Symbol.toStringTag, { value: type.name, configurable: true });
-  defineProperty(window, type.name, { value: type, writable: true, configurable: true });
-}
-
-/**
- * Replaces a native method, or the `get` or `set` of an accessor. The wrapper keeps its name, length
- * and source text, by which old libraries decide whether to trust it.
- * @param {any} owner
- * @param {string} name
- * @param {(native: Function) => { wrapper(this: any, ...args: any[]): unknown }} wrap
- * @param {"value" | "get" | "set"} [part]
- */
-function patch(owner, name, wrap, part = "value") {
-  const native = getOwnPropertyDescriptor(owner, name)?.[part];
-  if (!native) return;
-  const { wrapper } = wrap(native);
-  defineProperty(wrapper, "name", { value: native.name });
-  defineProperty(wrapper, "length", { value: native.length });
-  defineProperty(wrapper, "toString", {
-    value: () => `${native}`,
-    writable: true,
-    configurable: true,
-  });
-  defineProperty(owner, name, { [part]: wrapper });
+  throw new NativeTypeError("The first argument is not a Tool from getTools().");
 }

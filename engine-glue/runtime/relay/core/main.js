@@ -19,10 +19,13 @@ function receive(message) {
     }
     case "survey":
       return survey();
+    case "wake":
+      return wakeFrame(frameAt(message.slot));
     case "collect":
       return onceParsed(() => finish("result", { call: message.call, output: linkedData() }));
     case "query":
       catchUp(true);
+      adoptSleepers();
       if (message.question === "formFacts")
         return tell("answer", { query: message.query, text: formFacts() });
       if (message.question === "plainForms") refreshPlainForms();
@@ -33,17 +36,16 @@ function receive(message) {
             ? visibleText().slice(0, LIMITS.messageLength / 8)
             : "",
       });
-    case "declaredRoots":
-      return suspectShadowRoots();
+    case "sighted":
+      return sighted(message.what);
     case "styleSheet":
-      sheetSources.set(message.url, message.css);
-      return changed();
+      return sheetLoaded(message.url, message.css);
     default:
       return toPage(message);
   }
 }
 
-/** Listening first, in the capture phase, leaves the page no way to stop these events. */
+/** In the capture phase, since the page may stop these events. */
 function listenToWindow() {
   const on = (/** @type {string} */ type, /** @type {(event: any) => void} */ listener) =>
     addEventListener(
@@ -51,13 +53,8 @@ function listenToWindow() {
       (event) => event.isTrusted && ownDocument === document && listener(event),
       true,
     );
-  on("message", interceptGreeting);
   on("DOMContentLoaded", parsed);
-  on("load", () => {
-    catchUp(true);
-    if (mentionsRemovedApi()) noteOnce("removedApi");
-    toPage({ type: "loaded" });
-  });
+  on("load", loaded);
   on("pagehide", ({ persisted }) => {
     tell("bye", { persisted });
     flush(Infinity);
@@ -75,7 +72,13 @@ function listenToWindow() {
   }
   // An element's `load` event stops short of the window.
   invoke(ownDocument, "addEventListener", "load", elementLoaded, true);
-  watchNewDocument();
+}
+
+function loaded() {
+  catchUp(true);
+  adoptSleepers();
+  if (mentionsRemovedApi()) noteOnce("removedApi");
+  toPage({ type: "loaded" });
 }
 
 /** After the `load` handlers, or after a stop, which fires none. */
@@ -90,33 +93,28 @@ function elementLoaded({ target }) {
   else if (isHtml(target, "iframe")) frameLoaded(target);
 }
 
-/** WebKit gives every file an opaque origin of its own, which its blank frames inherit. */
-const isFile =
-  location.protocol === "file:" || (window !== top && relayOf(parent)?.origin === "file://");
+function start() {
+  offerPort();
+  listenToWindow();
+  tell("hello", { ...identity, top: window === top, started: performance.timeOrigin });
+  keepListening();
+  if (window !== top) joinParent();
+  watchNewDocument();
+  if (read(ownDocument, "readyState") === "complete") later(loaded);
+}
 
-/** @type {Relay} */
-const relay = {
-  document: ownDocument,
-  token: TOKEN,
-  origin: isFile ? "file://" : self.origin,
-  adopt,
-  frameAt,
-  reopened() {
-    hidden = false;
-    rootsSuspected = true;
-    listenToWindow();
-    toPage({ type: "reopened" });
-  },
-};
-Reflect.set(window, Symbol.for("relay"), relay);
+/** @param {Event} ask */
+function asked(ask) {
+  if (ask instanceof MessageEvent) posted(ask);
+  else offerPort();
+}
 
-listenToWindow();
-tell("hello", {
-  origin: relay.origin,
-  url: location.href,
-  secure: isSecure,
-  top: window === top,
-  name: window.name,
-});
-keepListening();
-if (window !== top) greetParent();
+function reopened() {
+  hidden = false;
+  rootsSuspected = true;
+  listenToWindow();
+  watchNewDocument();
+}
+
+/** What the sentry, and the relays of same-origin frames, need from this one. */
+const CORE = { start, asked, reopened, greeted, frameAt, takeRoot };

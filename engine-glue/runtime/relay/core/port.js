@@ -1,5 +1,36 @@
 // This world's end of the port. What comes from the page's world is untrusted.
 
+const port = new EventTarget();
+
+/**
+ * An event that both worlds hold. Its related target passes a node between them, and since it is
+ * not dispatched for that, a node in a shadow tree is not retargeted.
+ */
+const carrier = new MouseEvent(OFFER, { relatedTarget: port });
+
+const offerPort = () => carrier.type === OFFER && dispatchEvent(carrier);
+
+/** @param {Node} node */
+const carry = (node) =>
+  carrier.initMouseEvent(
+    "",
+    false,
+    false,
+    window,
+    0,
+    0,
+    0,
+    0,
+    0,
+    false,
+    false,
+    false,
+    false,
+    0,
+    node,
+  );
+const carried = () => /** @type {any} */ (carrier.relatedTarget);
+
 /** @param {ToPage} message */
 const toPage = (message) => port.dispatchEvent(new CustomEvent("to-page", { detail: message }));
 
@@ -27,6 +58,7 @@ function request(type, body) {
   fewestOpenPosts = 2;
   // The page may ask before the browser has read its source.
   if (type === "list") suspectShadowRoots();
+  if (type === "list") peekIntoSleepers();
   // While the parser runs, each registration would have to look at the whole document.
   if (type === "list" || (type === "register" && !isParsing())) catchUp();
   else dropRemovedForms();
@@ -90,12 +122,12 @@ const fromPage = {
   rewrite: ({ css }) => toPage({ type: "rewritten", css: withMarkers(css) }),
   shadowRoots: expectShadowRoots,
   parsed: () => findShadowRoots(carried()),
-  shadowRoot: () => addShadowRoot(carried()),
   attempt: ({ call }) => formCalls.get(call)?.attempt(),
   submitting: ({ call }) => formCalls.get(call)?.submitting(),
   sent: ({ call }) => formCalls.get(call)?.sent(),
 };
 
+port.addEventListener("shadow-root", () => addShadowRoot(carried()));
 port.addEventListener("to-relay", (event) => {
   const { type, body } = /** @type {CustomEvent} */ (event).detail;
   if (Object.hasOwn(fromPage, type)) /** @type {any} */ (fromPage)[type](body);

@@ -1,9 +1,33 @@
 // This world's end of the port. Events on it are handled synchronously by the relay.
 
-const NativeCustomEvent = CustomEvent;
-const detailOf = getterOf(CustomEvent.prototype, "detail");
-const sourceOf = getterOf(MessageEvent.prototype, "source");
-const dataOf = getterOf(MessageEvent.prototype, "data");
+/** The relay's offer. Its related target also passes nodes between the two worlds. */
+const carrier = offer;
+const port = relatedTargetOf(carrier);
+
+/**
+ * Puts a node where the relay can take it.
+ * @param {Node} node
+ */
+const carry = (node) =>
+  initMouseEvent(
+    carrier,
+    "",
+    false,
+    false,
+    null,
+    0,
+    0,
+    0,
+    0,
+    0,
+    false,
+    false,
+    false,
+    false,
+    0,
+    node,
+  );
+const carried = () => relatedTargetOf(carrier);
 
 /**
  * @template {keyof (PageRequests & PageNotices)} Type
@@ -14,12 +38,6 @@ function send(type, body) {
   const init = { __proto__: null, detail: { type, body } };
   dispatch(port, new NativeCustomEvent("to-relay", init));
 }
-
-/**
- * The windows of the documents whose tools were listed here; `null` once a document is gone.
- * @type {Record<number, Window | null>}
- */
-const windows = table();
 
 /** @type {{ [Message in ToPage as Message["type"]]?: (message: Message) => void }} */
 const handlers = table();

@@ -1,7 +1,5 @@
 // The `ModelContext` interface and `document.modelContext`.
 
-const ownDocument = document;
-
 /** @type {(owner: Document) => ModelContext} */
 let createContext;
 
@@ -32,21 +30,14 @@ class ModelContext extends EventTarget {
   registerTool(tool, options = undefined) {
     const { stack } = new NativeError();
     return new NativePromise((resolve, reject) => {
-      const request = toRegistration(tool, options);
-      this.#checkActive();
-      register(request, stack, resolve, reject);
-      this.#checkActive(); // A schema's `toJSON` may have removed the frame.
+      this.#core().register(tool, options, stack, resolve, reject);
+      this.#core(); // A schema's `toJSON` may have removed the frame.
     });
   }
 
   /** @param {unknown} [options] */
   getTools(options = undefined) {
-    return new NativePromise((resolve, reject) => {
-      const { fromOrigins } = toDictionary(options, "The options argument");
-      const origins = toStrings(fromOrigins, "fromOrigins");
-      this.#checkActive();
-      list(origins, resolve, reject);
-    });
+    return new NativePromise((resolve, reject) => this.#core().list(options, resolve, reject));
   }
 
   /**
@@ -56,20 +47,14 @@ class ModelContext extends EventTarget {
    */
   executeTool(handle, input = undefined, options = undefined) {
     return new NativePromise((resolve, reject) => {
-      const tool = identify(handle);
-      const value = toOptionalObject(input, "The input") ?? table();
-      const signal = toSignal(toDictionary(options, "The options argument").signal);
-      this.#checkActive();
-      execute({ tool, value, signal }, resolve, reject);
+      this.#core().execute(handle, input, options, resolve, reject);
     });
   }
 
   /** @param {unknown} promise */
   waitForToolsUntil(promise) {
     if (arguments.length === 0) throw new NativeTypeError("A promise is required.");
-    this.#checkActive();
-    if (refusal) throw exception(refusal);
-    void holdUntil(promise);
+    this.#core().hold(promise);
   }
 
   get ontoolchange() {
@@ -96,10 +81,10 @@ class ModelContext extends EventTarget {
     this.#setHandler("toolcancel", value);
   }
 
-  #checkActive() {
-    if (this.#owner !== ownDocument || !viewOf(ownDocument)) {
-      throw exception({ name: "InvalidStateError", message: "The document is not active." });
-    }
+  #core() {
+    const active = this.#owner === ownDocument && viewOf(ownDocument) && wake();
+    if (active) return active;
+    throw exception({ name: "InvalidStateError", message: "The document is not active." });
   }
 
   /**
@@ -136,33 +121,24 @@ function contextOf(owner) {
   return /** @type {ModelContext} */ (weakGet(contexts, owner));
 }
 
-const ownContext = () => contextOf(ownDocument);
-
-handlers.toolChange = () => dispatch(ownContext(), new NativeEvent("toolchange"));
-
-/** Tells the browser when the page gives up its origin isolation. */
-function watchDomain() {
-  const reporting = (/** @type {Function} */ native) => ({
-    wrapper() {
-      apply(native, this, arguments);
-      if (/** @type {unknown} */ (this) === ownDocument) send("relaxed", {});
-    },
-  });
-  patch(Document.prototype, "domain", reporting, "set");
-}
-
-function noticeReplacement() {
-  const { modelContext } = /** @type {any} */ (ownDocument);
-  if (modelContext !== ownContext()) send("note", { note: "replacedApi" });
+/** @type {Trap} */
+function relaxing(native, receiver, args) {
+  const result = apply(native, receiver, args);
+  if (receiver === ownDocument) wake()?.send("relaxed", {});
+  return result;
 }
 
 if (isSecure) {
-  for (const type of [ModelContext, Tool, ...Object.values(TOOL_EVENTS)]) expose(type);
+  expose("ModelContext", ModelContext);
+  expose("Tool", Tool);
+  expose("ToolActivatedEvent", TOOL_EVENTS.toolactivated);
+  expose("ToolCancelEvent", TOOL_EVENTS.toolcancel);
   defineMembers(Document.prototype, {
     get modelContext() {
-      return contextOf(/** @type {any} */ (this));
+      const context = contextOf(/** @type {any} */ (this));
+      wake(); // The page may be about to listen for `toolchange`.
+      return context;
     },
   });
-  watchDomain();
-  handlers.loaded = noticeReplacement;
+  trapAccessor(Document.prototype, "set", "domain", relaxing);
 }

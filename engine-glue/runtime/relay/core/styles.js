@@ -13,8 +13,8 @@ const withMarkers = (css) =>
   );
 
 /**
- * The linked and imported sheets that use the pseudo-classes, as the browser saw them load.
- * `null` marks one that the browser could not read.
+ * The linked and imported sheets that use the pseudo-classes or import others, as the browser saw
+ * them load. `null` marks one that the browser could not read.
  * @type {Map<string, string | null>}
  */
 const sheetSources = new Map();
@@ -27,11 +27,23 @@ function parseRules(css) {
   return [...sheet.cssRules];
 }
 
+/** @param {string} rule */
+const isMarked = (rule) => rule.search(MARKER) >= 0;
+
+/** @param {string} source */
+const rulesWithMarkers = (source) =>
+  /:tool-/i.test(source) ? parseRules(withMarkers(source)).map((rule) => rule.cssText) : [];
+
 /**
- * Another origin's sheet cannot be edited, so its rules go last, in a sheet of their own.
- * @type {Map<CSSStyleSheet, { root: Document | ShadowRoot, standIn: CSSStyleSheet }>}
+ * @param {string} url
+ * @param {string | null} css
  */
-const standIns = new Map();
+function sheetLoaded(url, css) {
+  sheetSources.set(url, css);
+  for (const standIn of standIns.values()) standIn.isOutdated = true;
+  if (css && /:tool-/i.test(css)) sighted("pseudoClasses");
+  else changed();
+}
 
 /** @param {(Document | ShadowRoot)[]} roots */
 function restoreRules(roots) {
@@ -40,14 +52,7 @@ function restoreRules(roots) {
     const sheets = read(root, "styleSheets");
     for (let i = 0; i < sheets.length; i++) restoreSheet(sheets[i], root);
   }
-  for (const [sheet, { root, standIn }] of standIns) {
-    const adopted = read(root, "adoptedStyleSheets");
-    const place = adopted.indexOf(standIn);
-    const isLive = !!outermost(sheet).ownerNode?.isConnected;
-    if (isLive && place < 0) adopted.push(standIn);
-    if (!isLive && place >= 0) adopted.splice(place, 1);
-    if (!isLive) standIns.delete(sheet);
-  }
+  adoptStandIns();
 }
 
 /**
@@ -61,29 +66,22 @@ const outermost = (sheet) => (sheet.parentStyleSheet ? outermost(sheet.parentSty
  * @param {Document | ShadowRoot} root
  */
 function restoreSheet(sheet, root) {
-  if (sheetSources.size > 0) {
-    for (const { styleSheet } of importsOf(sheet) ?? [])
-      if (styleSheet) restoreSheet(styleSheet, root);
-  }
-  if (restoredSheets.has(sheet)) return;
   const url = sheet.href?.split("#")[0];
+  const imports = sheetSources.size > 0 ? importsOf(sheet) : [];
+  if (!imports) return standInFor(sheet, root);
+  for (const { styleSheet } of imports) if (styleSheet) restoreSheet(styleSheet, root);
+  if (restoredSheets.has(sheet)) return;
   const source = url ? sheetSources.get(url) : sheet.ownerNode?.textContent;
-  if (url && source === null && toolForms.size > 0 && importsOf(sheet)) void refetch(url);
+  if (url && source === null && toolForms.size > 0) void refetch(url);
   if (!source) return;
   restoredSheets.add(sheet);
-  if (!/:tool-/i.test(source)) return;
+  const rules = rulesWithMarkers(source);
+  if (!rules.some(isMarked)) return;
 
-  const rules = parseRules(withMarkers(source)).map((rule) => rule.cssText);
-  const isMarked = (/** @type {string} */ rule) => rule.search(MARKER) >= 0;
-  const imports = importsOf(sheet);
-  if (!imports) {
-    const standIn = new CSSStyleSheet({ media: sheet.media.mediaText, baseURL: `${sheet.href}` });
-    standIn.replaceSync(rules.filter(isMarked).join("\n"));
-    return void standIns.set(sheet, { root, standIn });
-  }
+  const first = importsOf(sheet)?.length ?? 0;
   rules.forEach((rule, place) => {
     if (!isMarked(rule)) return;
-    const index = Math.min(imports.length + place, sheet.cssRules.length);
+    const index = Math.min(first + place, sheet.cssRules.length);
     const partlySurvived = parseRules(rule.replace(MARKER, ":$1")).length > 0;
     if (partlySurvived && index < sheet.cssRules.length) sheet.deleteRule(index);
     sheet.insertRule(rule, index);
@@ -98,9 +96,7 @@ function restoreSheet(sheet, root) {
 async function refetch(url) {
   sheetSources.set(url, "");
   const response = await fetch(url, { cache: "force-cache" }).catch(() => {});
-  if (!response?.ok) return;
-  sheetSources.set(url, await response.text());
-  changed();
+  if (response?.ok) sheetLoaded(url, await response.text());
 }
 
 /**

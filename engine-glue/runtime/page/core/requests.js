@@ -101,17 +101,14 @@ function unregister(registration) {
 }
 
 /**
- * @param {ReturnType<typeof toRegistration>} request
+ * @param {unknown} tool
+ * @param {unknown} options
  * @param {unknown} stack Where the page called from.
  * @param {Settle} resolve
  * @param {Settle} reject
  */
-function register(
-  { definition, execute, input, output, exposedTo, signal },
-  stack,
-  resolve,
-  reject,
-) {
+function register(tool, options, stack, resolve, reject) {
+  const { definition, execute, input, output, exposedTo, signal } = toRegistration(tool, options);
   /** @type {Pick<ToolDefinition, "inputSchema" | "outputSchema">} */
   const schemas = { inputSchema: null, outputSchema: null };
   const fault = faultOf(signal, () => {
@@ -146,11 +143,13 @@ function register(
 let lastListed = table();
 
 /**
- * @param {string[]} fromOrigins
+ * @param {unknown} options
  * @param {Settle} resolve
  * @param {Settle} reject
  */
-function list(fromOrigins, resolve, reject) {
+function list(options, resolve, reject) {
+  const wanted = toDictionary(options, "The options argument").fromOrigins;
+  const fromOrigins = toStrings(wanted, "fromOrigins");
   const key = nextKey();
   pending[key] = (reply) => {
     if (reply.type === "settled") return reject(exception(reply.error));
@@ -168,11 +167,16 @@ function list(fromOrigins, resolve, reject) {
 }
 
 /**
- * @param {{ tool: ReturnType<typeof identify>, value: object, signal?: AbortSignal }} request
+ * @param {unknown} handle
+ * @param {unknown} given
+ * @param {unknown} options
  * @param {Settle} resolve
  * @param {Settle} reject
  */
-function execute({ tool, value, signal }, resolve, reject) {
+function execute(handle, given, options, resolve, reject) {
+  const tool = identify(handle);
+  const value = toOptionalObject(given, "The input") ?? table();
+  const signal = toSignal(toDictionary(options, "The options argument").signal);
   let input = "";
   const fault = faultOf(signal, () => (input = toJson(value, "The input")));
   const key = nextKey();
@@ -191,6 +195,12 @@ function execute({ tool, value, signal }, resolve, reject) {
 }
 
 let holds = 0;
+
+/** @param {unknown} promise */
+function hold(promise) {
+  if (refusal) throw exception(refusal);
+  void holdUntil(promise);
+}
 
 /** @param {unknown} promise */
 async function holdUntil(promise) {

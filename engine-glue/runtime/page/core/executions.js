@@ -15,6 +15,15 @@ const running = table();
 let starting;
 
 /**
+ * @param {keyof typeof TOOL_EVENTS} type
+ * @param {string} toolName
+ */
+function fireToolEvent(type, toolName) {
+  const init = { __proto__: null, toolName };
+  dispatch(ownContext(), new TOOL_EVENTS[type](type, init));
+}
+
+/**
  * A result as Chromium converts it: objects as JSON, and everything else as its text.
  * @param {unknown} value
  */

@@ -1,8 +1,8 @@
 // Notices changes to forms and style sheets without slowing the page. After a change it stops
 // observing, and looks at everything again once the pause has outlasted the last look many times.
+// While it is blind it only polls.
 
-const PAUSE_PER_MS_SPENT = 100;
-const MS_PER_NODE = 0.002;
+const PAUSE_PER_MS_SPENT = 200;
 const SHORTEST_PAUSE_MS = 10;
 const LONGEST_PAUSE_MS = 1000;
 /** So much pause may be owed, which lets a page that changes now and then go without any. */
@@ -19,13 +19,17 @@ const knownRoots = new WeakSet();
 let rootsToCollect = false;
 /** Shadow roots made by the parser pass no hook. Open ones can be found by walking. */
 let rootsToFind = true;
-/** The walk is dear, so it waits for a reason: the browser has seen such a root in some source. */
-let rootsSuspected = false;
+/** The walk is dear, so the top document waits until the browser sights such a root in its HTML. */
+let rootsSuspected = window !== top;
+let stylesSighted = false;
 
 /** @type {MutationObserver | undefined} */
 let observer;
 /** The document may have changed since the last look. */
 let stale = true;
+let isLookDue = true;
+/** Even a past observer slows a document's changes a little, and most pages never need one. */
+let blindLooks = window === top ? BLIND.looks : 0;
 let paidOffAt = 0;
 /** @type {number | undefined} */
 let pauseTimer;
@@ -40,9 +44,15 @@ function addShadowRoot(root) {
   shadowRoots.push(new WeakRef(root));
 }
 
+/** @param {ShadowRoot} root */
+function takeRoot(root) {
+  if (!knownRoots.has(root)) changed();
+  addShadowRoot(root);
+}
+
 function expectShadowRoots() {
   rootsToCollect = true;
-  changed();
+  if (!stale) changed();
 }
 
 function suspectShadowRoots() {
@@ -59,24 +69,34 @@ function findShadowRoots(root) {
     const { shadowRoot } = /** @type {Element} */ (node);
     // A form's control can be named "shadowRoot".
     if (shadowRoot?.nodeType !== Node.DOCUMENT_FRAGMENT_NODE) continue;
-    addShadowRoot(shadowRoot);
-    changed();
+    takeRoot(shadowRoot);
     findShadowRoots(shadowRoot);
   }
 }
 
 /**
+ * A root that was made with this window's methods may end up in another window's document.
+ * @param {ShadowRoot} root
+ */
+function passOn(root) {
+  const view = read(root.ownerDocument, "defaultView");
+  if (view && root.isConnected && relayOf(view)?.peek) relayOf(view)?.wake().takeRoot(root);
+}
+
+/**
  * The document and its connected shadow roots.
+ * @param {"withFormTools" | "known" | "every"} [which]
  * @returns {(Document | ShadowRoot)[]}
  */
-function allRoots(thorough = false) {
-  if (rootsToCollect) toPage({ type: "collectRoots" });
-  if (rootsToFind && (thorough || (rootsSuspected && !isParsing()))) {
+function allRoots(which = "known") {
+  if (rootsToCollect) toPage({ type: "collectRoots", all: which !== "withFormTools" });
+  if (rootsToFind && (which === "every" || (rootsSuspected && !isParsing()))) {
     findShadowRoots(ownDocument);
     rootsToFind = isParsing();
   }
   shadowRoots = shadowRoots.filter((reference) => reference.deref());
   const roots = shadowRoots.map((reference) => /** @type {ShadowRoot} */ (reference.deref()));
+  for (const root of roots) if (root.ownerDocument !== ownDocument) passOn(root);
   return [ownDocument, ...roots.filter(isHere)];
 }
 
@@ -89,12 +109,26 @@ const nodesIn = (records) =>
 
 function changed(nodes = 0) {
   observer?.disconnect();
-  if (stale) return;
+  if (nodes > BLIND.afterNodes && formCalls.size === 0) blindLooks = BLIND.looks;
   stale = true;
+  if (isLookDue) return;
+  isLookDue = true;
+  clearTimeout(pauseTimer);
   const wait = paidOffAt - CREDIT_MS - performance.now();
-  const lookIfStale = () => stale && look(nodes * MS_PER_NODE);
-  if (wait > 0) pauseTimer = setTimeout(lookIfStale, wait);
-  else later(lookIfStale);
+  const lookIfDue = () => isLookDue && look();
+  if (wait > 0) pauseTimer = setTimeout(lookIfDue, wait);
+  else later(lookIfDue);
+}
+
+/**
+ * The browser has seen a reason to watch closely.
+ * @param {Sighting} what
+ */
+function sighted(what) {
+  rootsSuspected ||= what === "declaredRoots";
+  stylesSighted ||= what === "pseudoClasses";
+  blindLooks = 0;
+  changed();
 }
 
 /**
@@ -102,12 +136,12 @@ function changed(nodes = 0) {
  * document stays stale until it is parsed, unless that takes long.
  */
 function watchNewDocument() {
-  stale = rootsToFind = true;
+  stale = isLookDue = rootsToFind = true;
   slowToParse = false;
   clearTimeout(pauseTimer);
   clearTimeout(parserTimer);
-  const giveUp = () => ((slowToParse = true), stale && look());
-  parserTimer = setTimeout(giveUp, isParsing() ? LONGEST_PAUSE_MS : 0);
+  if (!isParsing()) return look();
+  parserTimer = setTimeout(() => ((slowToParse = true), look()), LONGEST_PAUSE_MS);
 }
 
 function parsed() {
@@ -115,27 +149,36 @@ function parsed() {
   look();
 }
 
-function look(msSpentObserving = 0) {
+function look() {
   const start = performance.now();
   clearTimeout(pauseTimer);
-  const roots = allRoots();
+  const roots = allRoots(blindLooks > 1 && !stylesSighted ? "withFormTools" : "known");
   const formKey = lastFormKey;
   refreshForms(roots);
   restoreRules(roots);
   surveyIfRemoved();
   if (isParsing() && !slowToParse) return;
 
+  const end = performance.now();
+  // Only a look that finds no new form is waste.
+  const isFruitful = formKey !== lastFormKey;
+  const pause = isFruitful ? 0 : Math.min((end - start) * PAUSE_PER_MS_SPENT, LONGEST_PAUSE_MS);
+  paidOffAt = Math.max(paidOffAt, end) + Math.max(pause, SHORTEST_PAUSE_MS);
+  paidOffAt = Math.min(paidOffAt, end + CREDIT_MS + LONGEST_PAUSE_MS);
+  isLookDue = false;
+  blindLooks = isFruitful ? 0 : blindLooks - 1;
+  if (blindLooks > 0) pauseTimer = setTimeout(look, Math.max(pause, BLIND.pauseMs));
+  else observe(isFruitful ? allRoots() : roots);
+}
+
+/** @param {Node[]} roots */
+function observe(roots) {
   stale = false;
   observer ??= new MutationObserver((records) => changed(nodesIn(records)));
   const hasForms = toolForms.size > 0;
   const attributeFilter = FORM_ATTRIBUTES.split(" ", hasForms ? undefined : 2);
   const options = { subtree: true, childList: true, characterData: hasForms, attributeFilter };
   for (const root of roots) observer.observe(root, options);
-  const end = performance.now();
-  // Only a look that finds no new form is waste.
-  const pause = formKey === lastFormKey ? (end - start + msSpentObserving) * PAUSE_PER_MS_SPENT : 0;
-  paidOffAt = Math.max(paidOffAt, end) + Math.max(pause, SHORTEST_PAUSE_MS);
-  paidOffAt = Math.min(paidOffAt, end + CREDIT_MS + LONGEST_PAUSE_MS);
 }
 
 /** Brings the forms up to date. What this very task added waits for a later one, unless `all`. */

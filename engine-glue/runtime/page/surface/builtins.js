@@ -9,16 +9,20 @@ const NativeError = Error;
 const NativeTypeError = TypeError;
 const NativeDOMException = DOMException;
 const NativeEvent = Event;
+const NativeCustomEvent = CustomEvent;
+const NativeMessageEvent = MessageEvent;
 const NativeAbortController = AbortController;
+const NativeProxy = Proxy;
+const NativeWeakMap = WeakMap;
+const NativeWeakRef = WeakRef;
 const ITERATOR = Symbol.iterator;
 const logError = console.error;
 
 /**
  * Turns a method into a function of its receiver.
- * @param {Function} method
- * @returns {(receiver: unknown, ...args: unknown[]) => any}
+ * @type {(method: Function) => (receiver: unknown, ...args: unknown[]) => any}
  */
-const uncurry = (method) => Function.prototype.call.bind(method);
+const uncurry = Function.prototype.bind.bind(Function.prototype.call);
 
 /**
  * @param {object} prototype
@@ -30,13 +34,30 @@ const getterOf = (prototype, name) =>
 const listen = uncurry(EventTarget.prototype.addEventListener);
 const unlisten = uncurry(EventTarget.prototype.removeEventListener);
 const dispatch = uncurry(EventTarget.prototype.dispatchEvent);
+const conceal = uncurry(Event.prototype.stopImmediatePropagation);
+const targetOf = getterOf(Event.prototype, "target");
+const isPrevented = getterOf(Event.prototype, "defaultPrevented");
+const submitterOf = getterOf(SubmitEvent.prototype, "submitter");
+const detailOf = getterOf(CustomEvent.prototype, "detail");
+const dataOf = getterOf(MessageEvent.prototype, "data");
+const originOf = getterOf(MessageEvent.prototype, "origin");
+const sourceOf = getterOf(MessageEvent.prototype, "source");
+const initMouseEvent = uncurry(MouseEvent.prototype.initMouseEvent);
+const relatedTargetOf = getterOf(MouseEvent.prototype, "relatedTarget");
 const abort = uncurry(AbortController.prototype.abort);
 const signalOf = getterOf(AbortController.prototype, "signal");
 const isAborted = getterOf(AbortSignal.prototype, "aborted");
 const reasonOf = getterOf(AbortSignal.prototype, "reason");
+const rootOf = uncurry(Node.prototype.getRootNode);
+const isConnected = getterOf(Node.prototype, "isConnected");
+const selectIn = uncurry(DocumentFragment.prototype.querySelector);
 const viewOf = getterOf(Document.prototype, "defaultView");
+const isClosed = getterOf(window, "closed");
+const startsWith = uncurry(String.prototype.startsWith);
+const search = uncurry(RegExp.prototype.exec);
 const weakGet = uncurry(WeakMap.prototype.get);
 const weakSet = uncurry(WeakMap.prototype.set);
+const deref = uncurry(WeakRef.prototype.deref);
 
 /**
  * A lookup table that inherits nothing.

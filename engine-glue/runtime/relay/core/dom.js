@@ -2,7 +2,6 @@
 // `<img name=forms>` can do the same to a document.
 
 const HTML = "http://www.w3.org/1999/xhtml";
-const ownDocument = document;
 
 /**
  * Reads a property from the prototype chain.

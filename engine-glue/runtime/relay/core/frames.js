@@ -1,0 +1,203 @@
+// This document's frames. A child posts its token here, which proves which element holds it.
+
+/**
+ * @typedef {object} Frame
+ * @property {number} slot
+ * @property {Window} view
+ * @property {Element} [element]
+ * @property {number} [token] Its latest document's.
+ * @property {ReturnType<typeof termsOf>} [terms] As they were when that document started.
+ * @property {Identity} [sleeper] That document, while it sleeps.
+ * @property {boolean} [isReported] Whether the browser knows of the frame.
+ */
+
+const ORPHANED_AFTER_MS = 2000;
+const SLEEPERS_WAIT_MS = 100;
+
+/** @type {Map<Window, Frame>} */
+const childFrames = new Map();
+let lastSlot = 0;
+
+/**
+ * Frames often come in crowds, so the browser hears of the sleeping ones together.
+ * @type {Set<Frame>}
+ */
+const newSleepers = new Set();
+
+/** @type {Map<Element, ReturnType<typeof termsOf>>} */
+const termsAtLoad = new Map();
+const greetedSinceLoad = new WeakSet();
+
+function joinParent() {
+  greetParent({ token: relay.token });
+  // The browser ignores this unless no parent has answered.
+  if (!parentRelay) setTimeout(() => tell("orphaned", {}), ORPHANED_AFTER_MS);
+}
+
+/**
+ * A child's page can forge a greeting, but not with its relay's token, nor for another origin.
+ * @param {MessageEvent<string>} message
+ */
+function posted({ data, origin, source }) {
+  const view = /** @type {Window | null} */ (source);
+  const greeting = parseGreeting(data.slice(GREETING.length));
+  if (!greeting || isBacklogged()) return;
+  if (greeting.sleeper && origin !== "null") greeting.sleeper.origin = origin;
+  else if (greeting.sleeper && !isFile) greeting.sleeper.origin = "null";
+  if (view && !view.closed) {
+    if (view !== window && view.parent === window) greeted(greeting, view);
+  } else if (!greeting.sleeper) tell("disown", { child: greeting.token });
+}
+
+/**
+ * @param {string} json
+ * @returns {Greeting | undefined}
+ */
+function parseGreeting(json) {
+  try {
+    const { token, sleeper } = JSON.parse(json);
+    return { token: Number(token), sleeper: sleeper && { ...sleeper } };
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * What an element allows the document in it.
+ * @param {Element} [element]
+ */
+function termsOf(element) {
+  const iframe =
+    element?.localName === "iframe" ? /** @type {HTMLIFrameElement} */ (element) : null;
+  return {
+    allow: iframe?.getAttribute("allow") ?? "",
+    src: iframe?.getAttribute("src") && !iframe.hasAttribute("srcdoc") ? iframe.src : null,
+    sandbox: iframe?.getAttribute("sandbox") ?? null,
+  };
+}
+
+/**
+ * A greeting can still be queued when the frame has loaded, and the page may then change the terms.
+ * @param {Element} element
+ */
+function frameLoaded(element) {
+  if (greetedSinceLoad.delete(element)) return;
+  termsAtLoad.set(element, termsOf(element));
+  later(() => termsAtLoad.delete(element));
+}
+
+/**
+ * @param {Greeting} greeting
+ * @param {Window} view
+ */
+function greeted({ token, sleeper }, view) {
+  /** @type {Frame} */
+  const frame = childFrames.get(view) ?? {
+    slot: ++lastSlot,
+    view,
+    element: elementOf(view, sleeper?.url),
+  };
+  const { element } = frame;
+  childFrames.set(view, frame);
+  if (frame.token !== token) {
+    frame.terms = (element && termsAtLoad.get(element)) ?? termsOf(element);
+    if (element && !termsAtLoad.has(element)) greetedSinceLoad.add(element);
+  }
+  frame.token = token;
+  frame.sleeper = sleeper;
+  if (!sleeper) {
+    adopt(frame);
+    return flush();
+  }
+  if (newSleepers.size === 0) setTimeout(adoptSleepers, SLEEPERS_WAIT_MS);
+  newSleepers.add(frame);
+  // A sleeper would not search itself for declared shadow roots.
+  if (/shadowrootmode/i.test(element?.getAttribute("srcdoc") ?? "")) later(() => wakeFrame(view));
+}
+
+/** @param {Frame} frame */
+function adopt(frame) {
+  const { token = 0, terms = termsOf(), sleeper } = frame;
+  newSleepers.delete(frame);
+  frame.isReported = true;
+  tell("adopt", { child: token, step: stepOf(frame), sleeper, ...terms });
+}
+
+function adoptSleepers() {
+  for (const frame of newSleepers) if (!frame.view.closed) adopt(frame);
+  newSleepers.clear();
+}
+
+/** @param {Window} [view] */
+function wakeFrame(view) {
+  if (relayOf(view)) view?.dispatchEvent(new Event(ASK));
+  else view?.postMessage(GREETING, "*");
+}
+
+/** A page that has put a form into a sleeping frame may ask for its tool at once. */
+function peekIntoSleepers() {
+  for (const { view, sleeper } of childFrames.values()) {
+    if (sleeper?.origin === relay.origin && !view.closed) relayOf(view)?.peek?.();
+  }
+}
+
+/**
+ * @param {Window} view
+ * @param {string} [url]
+ * @returns {Element | undefined}
+ */
+function elementOf(view, url) {
+  const holdersIn = (/** @type {ParentNode} */ root) => selectAll(root, "iframe, frame, object");
+  const holds = (/** @type {HTMLIFrameElement} */ element) => element.contentWindow === view;
+  // An element that the child's side sees first would make it build the prototypes for it.
+  const holders = holdersIn(ownDocument);
+  if (relayOf(view) && view.frameElement) return view.frameElement;
+  // Reading the window of a frame that is still empty makes a global object for nothing.
+  return (
+    holders.find((element) => element.src === url && holds(element)) ??
+    holders.find(holds) ??
+    allRoots("every").flatMap(holdersIn).find(holds)
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @returns {Step}
+ */
+function stepOf({ slot, view }) {
+  const index = Array.prototype.indexOf.call(window, view);
+  return { slot, index: index < 0 ? null : index };
+}
+
+function survey() {
+  for (const view of childFrames.keys()) if (view.closed) childFrames.delete(view);
+  tell("survey", { frames: [...childFrames.values()].map(stepOf) });
+}
+
+/** A frame says no farewell if it sleeps or has yet to load, so its parent must notice. */
+function surveyIfRemoved() {
+  for (const { view, isReported } of childFrames.values()) {
+    if (view.closed && isReported) return survey();
+    if (view.closed) childFrames.delete(view);
+  }
+}
+
+/** @param {number} slot */
+const frameAt = (slot) => [...childFrames.values()].find((frame) => frame.slot === slot)?.view;
+
+/**
+ * The window at the end of a route. A frame in another origin's shadow tree is out of reach.
+ * @param {Route} route
+ */
+function follow({ up, down }) {
+  /** @type {Window | undefined} */
+  let view = window;
+  for (let i = 0; i < up; i++) view = view?.parent;
+  for (const { slot, index } of down) {
+    if (!view) break;
+    /** @type {Window | undefined} */
+    const indexed = index !== null && index < view.length ? view[index] : undefined;
+    view = relayOf(view)?.core?.frameAt(slot) ?? indexed;
+  }
+  return view ?? null;
+}
