@@ -18,6 +18,8 @@ pub struct Prompt {
     /// Who asks. For a dialog this is the top frame's: the engine does not say which frame it was.
     pub origin: Option<Origin>,
     pub question: Question,
+    /// No gesture led to it, and any frame may be behind it, so a standing yes must not count.
+    pub is_unbidden: bool,
     reply: Option<Box<dyn FnOnce(Option<Input>)>>,
 }
 
@@ -71,6 +73,7 @@ impl Prompt {
         Self {
             origin,
             question,
+            is_unbidden: false,
             reply: Some(Box::new(reply)),
         }
     }

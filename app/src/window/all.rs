@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use agent::store::{MemoryStore, Store};
 use anyhow::Result;
 use egui::Theme;
-use engine_glue::{Download, DownloadState, Engine};
+use engine_glue::{Download, Engine};
 use tao::event_loop::EventLoopWindowTarget;
 use tao::window::WindowId;
 use url::Url;
@@ -239,10 +239,9 @@ impl Windows {
                 }
                 Wish::Close(id) => self.close_where(|window| window.host.id() == id),
                 Wish::Forget => {
-                    let is_running = |it: &Download| it.state() == DownloadState::Running;
-                    self.shared.downloads.retain(is_running);
+                    self.shared.downloads.retain(Download::is_running);
                     for window in &mut self.list {
-                        window.downloads.retain(is_running);
+                        window.downloads.retain(Download::is_running);
                         window.closed_tabs.clear();
                     }
                     self.set_aside.clear();
@@ -262,12 +261,11 @@ impl Windows {
     }
 
     fn close_where(&mut self, closes: impl Fn(&Window) -> bool) {
-        let is_running = |download: &Download| download.state() == DownloadState::Running;
         let quits = self.list.iter().all(&closes);
-        let cancels_shared = quits && self.shared.downloads.iter().any(is_running);
+        let cancels_shared = quits && self.shared.downloads.iter().any(Download::is_running);
         let mut closing = self.list.iter_mut().filter(|window| closes(window));
-        if let Some(window) =
-            closing.find(|window| cancels_shared || window.downloads.iter().any(is_running))
+        if let Some(window) = closing
+            .find(|window| cancels_shared || window.downloads.iter().any(Download::is_running))
             && self
                 .warned
                 .replace(Instant::now())

@@ -54,9 +54,7 @@ impl Window {
                 .get(place)
                 .into_iter()
                 .for_each(|download| download.cancel()),
-            (Action::ClearDownloads, ..) => {
-                downloads.retain(|download| download.state() == engine_glue::DownloadState::Running)
-            }
+            (Action::ClearDownloads, ..) => downloads.retain(engine_glue::Download::is_running),
             (Action::OpenPath(path), ..) => {
                 let mailbox = self.mailbox.clone();
                 self.host

@@ -105,7 +105,8 @@ impl Window {
             Request::Prompt(prompt) => {
                 let remembered = memory_key(&prompt)
                     .filter(|_| !self.private)
-                    .and_then(|key| shared.library.permissions.get(&key));
+                    .and_then(|key| shared.library.permissions.get(&key))
+                    .filter(|&&allowed| !(allowed && prompt.is_unbidden));
                 let prompts = &mut self.states.entry(tab).or_default().prompts;
                 match remembered {
                     Some(true) => prompt.accept(Input::default()),
@@ -168,10 +169,9 @@ impl Window {
             shared
                 .library
                 .set_permission(origin, permission, Some(input.is_some()));
-            let (same, others) = state
-                .prompts
-                .drain(..)
-                .partition::<Vec<_>, _>(|other| memory_key(other) == key);
+            let (same, others) = state.prompts.drain(..).partition::<Vec<_>, _>(|other| {
+                memory_key(other) == key && !(input.is_some() && other.is_unbidden)
+            });
             answered.extend(same);
             state.prompts = others.into();
         }

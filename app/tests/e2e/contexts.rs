@@ -26,7 +26,7 @@ fn an_insecure_page_and_the_frames_in_it_have_no_api() {
     ));
     // The same loopback server, under an address that is not on the list of trustworthy ones.
     let url = site.url().replace("127.0.0.1", "[::ffff:127.0.0.1]");
-    let run = wrybill(&["tools", &url]).run();
+    let run = wrybill(&["tools", &url]).env("http_proxy", "").run();
     assert_eq!(
         [site.report(), frame.report()],
         [without_api(), without_api()]

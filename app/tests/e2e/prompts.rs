@@ -1,13 +1,14 @@
 //! What a page must ask the user for, and what it cannot have.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use egui::Color32;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Desktop, Page, RED, Site, dead_url, until, wrybill};
+use crate::support::{Desktop, Page, RED, Session, Site, dead_url, until, wrybill};
 
 #[test]
 fn dialogs_are_answered_by_keyboard() {
@@ -110,9 +111,9 @@ fn a_permission_is_asked_for_each_origin_and_remembered() {
     assert_eq!(other.report(), "denied");
 }
 
-#[test]
-fn another_application_opens_only_when_allowed() {
-    let (site, desktop, data) = (Site::new(""), Desktop::new(), TempDir::new().unwrap());
+/// A data folder in which an application handles `probe:` links, and the file that it lists them in.
+fn probe_application() -> (TempDir, PathBuf) {
+    let data = TempDir::new().unwrap();
     let (applications, opened) = (data.path().join("applications"), data.path().join("opened"));
     fs::create_dir(&applications).unwrap();
     let entry = format!(
@@ -125,6 +126,45 @@ fn another_application_opens_only_when_allowed() {
         "[Default Applications]\nx-scheme-handler/probe=probe.desktop\n",
     )
     .unwrap();
+    (data, opened)
+}
+
+#[test]
+fn a_link_with_no_gesture_heeds_never_but_not_always() {
+    let (site, session, (data, opened)) = (Site::new(""), Session::new(), probe_application());
+    let script = "<script>
+        onclick = () => (location = 'probe:clicked');
+        onhashchange = () => setTimeout(() => { location = 'probe:' + location.hash.slice(1); setTimeout(() => alert('After ' + location.hash), 200) }, 1500);
+    </script>";
+    let page = site.titled("Launcher", &format!("{RED}{script}"));
+    let _browser = session.open(
+        wrybill(&[&page]).env("XDG_DATA_HOME", data.path()),
+        "Launcher",
+    );
+    let answer = |asked, button| {
+        session.wait_for(asked);
+        until("it is answered", || {
+            !session.shows(asked) || {
+                session.press(button);
+                false
+            }
+        });
+    };
+    session.desktop.wait_for_red_page();
+    session.desktop.click(400, 400);
+    answer("probe:clicked", "Always");
+    session.desktop.go_to(&format!("{page}#first"));
+    answer("probe:first", "Never");
+    answer("After #first", "OK");
+    session.desktop.go_to(&format!("{page}#second"));
+    // Prompts show in turn, so one for the link would come before this.
+    session.wait_for("After #second");
+    assert_eq!(fs::read_to_string(opened).unwrap(), "probe:clicked\n");
+}
+
+#[test]
+fn another_application_opens_only_when_allowed() {
+    let (site, desktop, (data, opened)) = (Site::new(""), Desktop::new(), probe_application());
     let page = site.titled(
         "Launcher",
         &format!("{RED}<script>let n = 0; onclick = () => (location = `probe:${{++n}}`)</script>"),

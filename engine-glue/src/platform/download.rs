@@ -111,8 +111,12 @@ impl Download {
         )
     }
 
+    pub fn is_running(&self) -> bool {
+        self.state() == DownloadState::Running
+    }
+
     pub fn cancel(&self) {
-        if self.state() == DownloadState::Running {
+        if self.is_running() {
             self.webkit.cancel();
         }
     }

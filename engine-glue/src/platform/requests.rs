@@ -195,21 +195,18 @@ fn connect_links(view: &WebView, ask: impl Fn(Request) + 'static) {
             | BUILT_IN_SCHEME => return false,
             _ => {
                 let question = Question::Permission(Permission::Launch(url.clone()));
-                ask(Request::Prompt(Prompt::new(
-                    // Any frame can ask, so with no gesture the page's standing answer must not count.
-                    origin_of(view).filter(|_| action.is_user_gesture()),
-                    question,
-                    move |input| {
-                        if input.is_some() {
-                            gio::AppInfo::launch_default_for_uri_async(
-                                url.as_str(),
-                                gio::AppLaunchContext::NONE,
-                                gio::Cancellable::NONE,
-                                drop,
-                            );
-                        }
-                    },
-                )));
+                let mut prompt = Prompt::new(origin_of(view), question, move |input| {
+                    if input.is_some() {
+                        gio::AppInfo::launch_default_for_uri_async(
+                            url.as_str(),
+                            gio::AppLaunchContext::NONE,
+                            gio::Cancellable::NONE,
+                            drop,
+                        );
+                    }
+                });
+                prompt.is_unbidden = !action.is_user_gesture();
+                ask(Request::Prompt(prompt));
             }
         }
         decision.ignore();

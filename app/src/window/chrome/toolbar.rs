@@ -86,7 +86,7 @@ fn downloads(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     let running = scene
         .downloads
         .iter()
-        .rfind(|download| download.state() == DownloadState::Running);
+        .rfind(|download| download.is_running());
     let Some(latest) = running.or(scene.downloads.last()) else {
         return;
     };

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 pub use desktop::{Desktop, RED, Screenshot};
 pub use run::{Running, Wrybill, wrybill};
-pub use session::Session;
+pub use session::{Role, Session};
 pub use site::{Page, Site};
 
 /// Only a failing test waits this long.

@@ -39,7 +39,9 @@ impl Wrybill {
             .env("LANG", "C.UTF-8");
         // A mistyped address becomes a search, which must not leave this machine.
         static SINK: LazyLock<Mutex<Site>> = LazyLock::new(|| Site::new("").into());
-        command.env("https_proxy", SINK.lock().unwrap().origin());
+        for name in ["http_proxy", "https_proxy"] {
+            command.env(name, SINK.lock().unwrap().origin());
+        }
         command.env("no_proxy", "localhost,.localhost,127.0.0.0/8,127.0.0.1,::1");
         for name in ["HOME", "XDG_RUNTIME_DIR", "TMPDIR"] {
             command.env(name, home.path());

@@ -14,6 +14,15 @@ const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 /// The bit of `ATSPI_STATE_ENABLED`.
 const ENABLED: u32 = 1 << 8;
 
+/// From `AtspiRole`.
+#[derive(Clone, Copy, Debug)]
+pub enum Role {
+    Tab = 37,
+    Password = 40,
+    Button = 43,
+    Entry = 79,
+}
+
 /// A bus name and a path.
 type Node = (String, OwnedObjectPath);
 
@@ -94,6 +103,12 @@ impl Session {
         self.nodes().iter().any(|(_, name)| name.contains(text))
     }
 
+    pub fn names_of(&self, role: Role) -> Vec<String> {
+        let nodes = self.nodes().into_iter();
+        let wanted = nodes.filter(|(node, _)| self.has_role(node, role));
+        wanted.map(|(_, name)| name).collect()
+    }
+
     #[track_caller]
     pub fn wait_for(&self, text: &str) {
         until(&format!("the window shows {text}"), || self.shows(text));
@@ -116,11 +131,7 @@ impl Session {
         let (x, y, width, height): (i32, i32, i32, i32) =
             eventually(&format!("there is a field {name}"), || {
                 let is_field = |node: &Node| {
-                    let role = self
-                        .proxy(node, ACCESSIBLE)
-                        .call::<_, _, u32>("GetRole", &());
-                    // `ATSPI_ROLE_PASSWORD_TEXT` and `ATSPI_ROLE_ENTRY`
-                    matches!(role, Ok(40 | 79))
+                    self.has_role(node, Role::Entry) || self.has_role(node, Role::Password)
                 };
                 let node = self.controls(name).find(is_field)?;
                 self.proxy(&node, "org.a11y.atspi.Component")
@@ -131,6 +142,10 @@ impl Session {
             .click((x + width / 2) as usize, (y + height / 2) as usize);
         self.desktop.press("ctrl+a");
         self.desktop.write(text);
+    }
+
+    fn has_role(&self, node: &Node, role: Role) -> bool {
+        self.proxy(node, ACCESSIBLE).call("GetRole", &()) == Ok(role as u32)
     }
 
     fn controls(&self, name: &str) -> impl Iterator<Item = Node> {
