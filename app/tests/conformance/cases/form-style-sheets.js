@@ -57,6 +57,10 @@ for (const [title, url] of [
   ],
   ["a URL with a fragment", `${css(A, RULE)}#x`],
   ["a redirect", redirectUrl(A, css(A, RULE))],
+  [
+    "a redirect to an origin that shares it",
+    redirectUrl(A, css(B, RULE, ["Access-Control-Allow-Origin: *"])),
+  ],
   ["a sheet with a byte order mark", css(A, `\ufeff${RULE}`)],
   ["a data: URL", `data:text/css,${encodeURIComponent(RULE)}`],
 ]) {

@@ -68,11 +68,11 @@ const outermost = (sheet) => (sheet.parentStyleSheet ? outermost(sheet.parentSty
 function restoreSheet(sheet, root) {
   const url = sheet.href?.split("#")[0];
   const imports = sheetSources.size > 0 ? importsOf(sheet) : [];
+  if (url && sheetSources.get(url) === null && toolForms.size > 0) void refetch(url);
   if (!imports) return standInFor(sheet, root);
   for (const { styleSheet } of imports) if (styleSheet) restoreSheet(styleSheet, root);
   if (restoredSheets.has(sheet)) return;
   const source = url ? sheetSources.get(url) : sheet.ownerNode?.textContent;
-  if (url && source === null && toolForms.size > 0) void refetch(url);
   if (!source) return;
   restoredSheets.add(sheet);
   const rules = rulesWithMarkers(source);
@@ -90,7 +90,7 @@ function restoreSheet(sheet, root) {
 }
 
 /**
- * The last resort, for a sheet that the page itself may read. It can cost a second request.
+ * The last resort, which works if the page itself may read the sheet. It can cost a second request.
  * @param {string} url
  */
 async function refetch(url) {
