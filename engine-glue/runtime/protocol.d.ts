@@ -113,6 +113,7 @@ interface RelayMessages extends Omit<PageRequests, "register"> {
   adopt: {
     child: number;
     sleeper?: Identity;
+    woke: boolean;
     step: Step;
     allow: string;
     src: string | null;

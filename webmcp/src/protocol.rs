@@ -126,8 +126,11 @@ pub struct Hello {
 #[derive(Debug, Deserialize)]
 pub struct Adoption {
     pub child: Token,
-    /// A child that has no use for WebMCP yet says nothing itself. This account of it is only shown.
+    /// A child that has no use for WebMCP yet says nothing itself. This account gives it no rights.
     pub sleeper: Option<Identity>,
+    /// The child is the sleeper that was last reported in this frame.
+    #[serde(default)]
+    pub woke: bool,
     pub step: Step,
     pub allow: String,
     /// The element's `src`, unless it has a `srcdoc`.

@@ -81,9 +81,10 @@ fn relevant_part(css: &str) -> &str {
     &css[..css[last..].find('{').map_or(css.len(), |end| last + end)]
 }
 
-/// Whether a sleeping document must wake for this news.
-pub(crate) fn wakes(news: &ToFrame) -> bool {
-    match news {
+/// Whether a sleeping document must wake for this message.
+pub(crate) fn wakes(message: &ToFrame) -> bool {
+    match message {
+        ToFrame::Collect { .. } => true,
         ToFrame::Sighted { what } => *what == Sighting::PseudoClasses,
         ToFrame::StyleSheet { css: Some(css), .. } => uses_pseudo_class(&css.to_ascii_lowercase()),
         _ => false,

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::policy::{Policy, Responses};
-use crate::protocol::{Key, Note, Route, Slot, Step, Token};
+use crate::protocol::{Identity, Key, Note, Route, Slot, Step, Token};
 use crate::registry::Registry;
 use crate::sources::Sources;
-use crate::{DocumentId, FrameSummary, Origin, PageSummary, ToolId, ToolKind};
+use crate::{DocumentId, FrameSummary, Headers, Origin, PageSummary, ToolId, ToolKind};
 
 #[derive(Debug)]
 pub(crate) struct Document {
@@ -18,6 +18,8 @@ pub(crate) struct Document {
     /// The frame's name when the document arrived.
     pub name: String,
     pub parent: Option<(DocumentId, Step)>,
+    /// No parent vouched for it, so the top document holds it without knowing.
+    pub is_orphan: bool,
     pub children: BTreeMap<Slot, DocumentId>,
     pub policy: Policy,
     pub registry: Registry,
@@ -60,6 +62,10 @@ impl FrameTree {
         self.documents.get_mut(&id)
     }
 
+    pub fn child(&self, parent: DocumentId, slot: Slot) -> Option<&Document> {
+        self.get(*self.get(parent)?.children.get(&slot)?)
+    }
+
     /// Parents before their children.
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
         self.documents.values()
@@ -69,7 +75,7 @@ impl FrameTree {
         self.documents.values_mut()
     }
 
-    /// Adds a document. Its slot must be free.
+    /// Adds a document, or replaces the one with its id. No other may have its slot.
     pub fn insert(&mut self, document: Document) {
         if let Some((parent, step)) = document.parent
             && let Some(parent) = self.get_mut(parent)
@@ -150,6 +156,32 @@ impl FrameTree {
 }
 
 impl Document {
+    /// A sleeper with no parent.
+    pub fn new(id: DocumentId, identity: &Identity, headers: &[Headers]) -> Self {
+        let origin = Origin::parse(&identity.origin).unwrap_or(Origin::Opaque(id.0));
+        let trustworthy = origin.is_trustworthy() || matches!(origin, Origin::Opaque(_));
+        Self {
+            id,
+            token: None,
+            policy: Policy::new(&origin, identity.secure && trustworthy, headers),
+            origin,
+            url: identity.url.clone(),
+            name: identity.name.clone(),
+            parent: None,
+            is_orphan: false,
+            children: BTreeMap::new(),
+            registry: Registry::default(),
+            loading: false,
+            held: false,
+            notes: Vec::new(),
+            refusals: Vec::new(),
+            listed: HashSet::new(),
+            acquaintances: HashSet::new(),
+            unsurveyed: false,
+            waiting_lists: Vec::new(),
+        }
+    }
+
     fn summary(&self, depth: usize) -> FrameSummary {
         let tools = self.registry.entries().map(|entry| &entry.tool);
         let tools: Vec<_> = tools

@@ -54,7 +54,8 @@ class Suite:
         self.last_report = time.monotonic()
         if "cases" in report:
             self.cases = [case for case in report["cases"] if self.only in case["name"]]
-            self.cases = [c for c in self.cases if not (self.chromium and "crashesChromium" in c)]
+            skipped = {"crashesChromium", "racesInChromium"} if self.chromium else set()
+            self.cases = [case for case in self.cases if skipped.isdisjoint(case)]
             self.errors += report["errors"]
         elif waiting := self.waiting():
             self.results.setdefault(report["name"] or waiting[0]["name"], report["actual"])

@@ -74,6 +74,33 @@ fn a_form_in_a_frame_gives_the_page_that_it_leads_to() {
 }
 
 #[test]
+fn a_target_frame_gives_its_next_document_however_it_came_to_be() {
+    let site = Site::new("");
+    site.serve("/receipt", Page::raw("text/html", RECEIPT));
+    let old = r#"<script type="application/ld+json">"old"</script>"#;
+    site.serve("/old", Page::raw("text/html", old));
+    let add_frame = "document.body.insertAdjacentHTML('beforeend', '<iframe name=side></iframe>')";
+    let wake_frame = "setTimeout(() => side.document.modelContext)";
+    for (on_submit, frame, output) in [
+        (add_frame, "", receipt()),
+        (wake_frame, "<iframe name=side src=/old>", receipt()),
+        (
+            "",
+            "<iframe name=side sandbox=allow-same-origin>",
+            Value::Null,
+        ),
+    ] {
+        let attributes = format!("action=/receipt target=side onsubmit=\"{on_submit}\"");
+        let outcome = call(&site.serve("/", Page::html(&(form(&attributes) + frame))));
+        let wanted = json!({ "status": "completed", "output": output, "error": null });
+        assert_eq!(outcome, wanted, "{on_submit} {frame}");
+    }
+    let page = form("action=/receipt target=side") + "<iframe name=side sandbox>";
+    let outcome = call(&site.serve("/", Page::html(&page)));
+    assert_ends(&outcome, "unknown", "another origin");
+}
+
+#[test]
 fn another_origin_or_a_failed_load_gives_no_result() {
     let (site, other) = (Site::new(""), Site::new(RECEIPT));
     site.serve("/moved", redirect(&other.url()));

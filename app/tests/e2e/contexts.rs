@@ -121,6 +121,34 @@ fn a_cached_page_returns_with_its_tools_and_its_call() {
 }
 
 #[test]
+fn a_frame_may_first_use_the_api_as_its_page_returns() {
+    let site = Site::new(
+        "<iframe src=/open></iframe><iframe src=/closed></iframe>
+         <script>onload = () => setTimeout(() => (location = '/away'))</script>",
+    );
+    site.serve(
+        "/away",
+        Page::html("<script>onload = () => setTimeout(() => history.back())</script>"),
+    );
+    let frame = Page::raw(
+        "text/html",
+        "<script>onpageshow = async ({ persisted }) => {
+           if (!persisted) return;
+           const answer = await document['model' + 'Context'].getTools().catch(({ name }) => name);
+           parent.answers = { ...parent.answers, [location.pathname]: answer };
+           if (Object.keys(parent.answers).length === 2) parent.eval('report(answers)');
+         }</script>",
+    );
+    site.serve("/open", frame.clone());
+    site.serve("/closed", frame.header("Permissions-Policy", "tools=()"));
+    let _browser = wrybill(&["--headless", &site.url()]).start();
+    assert_eq!(
+        site.report(),
+        json!({ "/open": [], "/closed": "NotAllowedError" })
+    );
+}
+
+#[test]
 fn frames_that_vanish_or_run_no_script_do_not_hold_up_the_page() {
     let frame = Site::new("<script>parent.postMessage(0, '*')</script>");
     let site = Site::new(&format!(

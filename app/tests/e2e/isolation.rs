@@ -8,8 +8,8 @@ use crate::support::{Page, Site, wrybill};
 fn a_frame_cannot_reach_the_bridge() {
     let probe = r#"<script>
       const heard = [];
-      for (const type of ["wrybill-offer", "wrybill-ask", "message"]) addEventListener(type, () => heard.push(type), true);
-      dispatchEvent(new Event("wrybill-ask"));
+      for (const type of ["wrybill-offer", "wrybill-ask", "message", "control"]) addEventListener(type, () => heard.push(type), true);
+      for (const type of ["wrybill-ask", "control"]) dispatchEvent(new Event(type));
       tool(top === window ? "top" : "inner", async () => {
         if (document.readyState !== "complete") await new Promise((resolve) => (onload = resolve));
         return { webkit: typeof webkit, ipc: typeof ipc, symbols: Object.getOwnPropertySymbols(window).length, heard };
@@ -21,7 +21,7 @@ fn a_frame_cannot_reach_the_bridge() {
         frame.url()
     ));
     for name in ["top", "inner"] {
-        let seen = json!({ "webkit": "undefined", "ipc": "undefined", "symbols": 0, "heard": ["wrybill-ask"] });
+        let seen = json!({ "webkit": "undefined", "ipc": "undefined", "symbols": 0, "heard": ["control"] });
         assert_eq!(wrybill(&["call", &site.url(), name]).json()["output"], seen);
     }
 }

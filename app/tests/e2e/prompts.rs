@@ -145,7 +145,7 @@ fn a_link_with_no_gesture_heeds_never_but_not_always() {
         session.wait_for(asked);
         until("it is answered", || {
             !session.shows(asked) || {
-                session.press(button);
+                session.try_press(button);
                 false
             }
         });

@@ -110,7 +110,13 @@ const most = footprint();
 await mcp.call("close_page", { pageId: second.pageId });
 
 const footprints = [];
-for (let number = 1; number <= ROUNDS; number++) {
+// A web process swings by hundreds of megabytes between collections, so the low points count.
+const lowest = (key, rounds) => Math.min(...rounds.map((it) => it[key]));
+const hasGrown = (key) =>
+  lowest(key, footprints.slice(-3)) >= lowest(key, footprints.slice(1, 4)) + SLACK_MB[key];
+// A short run can end before its first collection. Further rounds bring one, and only add to a leak.
+const goesOn = (number) => number <= ROUNDS || (hasGrown("allMB") && number <= 5 * ROUNDS);
+for (let number = 1; goesOn(number); number++) {
   await round();
   const isAsBefore = (now) => now.processes <= most.processes && now.files <= most.files + 4;
   const now = await settled(isAsBefore);
@@ -118,10 +124,6 @@ for (let number = 1; number <= ROUNDS; number++) {
   assert.ok(isAsBefore(now), `at the start: ${JSON.stringify(most)}`);
   footprints.push(now);
 }
-// A web process swings by hundreds of megabytes between collections, so the low points count.
-for (const [key, slack] of Object.entries(SLACK_MB)) {
-  const lowest = (rounds) => Math.min(...rounds.map((it) => it[key]));
-  assert.ok(lowest(footprints.slice(-3)) < lowest(footprints.slice(1, 4)) + slack, key);
-}
+for (const key of Object.keys(SLACK_MB)) assert.ok(!hasGrown(key), key);
 await mcp.close();
 process.exit();

@@ -5,14 +5,16 @@
  * @typedef {object} Relay
  * @property {number} token
  * @property {string} origin
+ * @property {Relay} [parent] If that is same-origin.
  * @property {() => boolean} rerun Whether it still serves the window's document.
- * @property {() => typeof CORE} wake
- * @property {() => void} [peek] Absent until the document is parsed, and where scripts may not run.
+ * @property {() => void} peek
  * @property {typeof CORE} [core]
  */
 
 /** Observing a change costs more than making it, so after a large one the document is polled. */
 const BLIND = { looks: 40, pauseMs: 250, afterNodes: 200 };
+/** A document that takes longer than this to parse, or never ends, is looked at as it is. */
+const PARSING_MS = 1000;
 
 const parentRelay = window === top ? undefined : relayOf(parent);
 
@@ -24,9 +26,9 @@ const relay = {
   // This world has a generator of its own with a secret seed, and `crypto` would start a thread.
   token: Math.floor(Math.random() * 2 ** 53),
   origin: isFile ? "file://" : self.origin,
+  parent: parentRelay,
   rerun,
-  wake,
-  peek: undefined,
+  peek,
   core: undefined,
 };
 
@@ -42,25 +44,41 @@ function wake() {
   return relay.core;
 }
 
+/**
+ * Wakes a same-origin window's relay. Where scripts may not run it hears no event and sleeps on,
+ * as it must, since it could answer nothing.
+ * @param {Window} view
+ */
+function coreOf(view) {
+  const neighbour = relayOf(view);
+  if (neighbour && !neighbour.core) view.dispatchEvent(new Event(ASK));
+  return neighbour?.core;
+}
+
 /** @param {Greeting} greeting */
 function greetParent(greeting) {
-  if (parentRelay) parentRelay.wake().greeted(greeting, window);
+  // Assigning `document.domain` may have closed the parent's window to this one since.
+  if (parentRelay) (parentRelay.core ?? coreOf(parent))?.greeted(greeting, window, true);
   else parent.postMessage(GREETING + JSON.stringify(greeting), "*");
 }
 
 /** @type {MutationObserver | undefined} */
 let lookout;
 let blindPeeks = 0;
+let peekTimer = 0;
+/** Parsing is over, or has had its time. */
+let isReadable = false;
 
 /** Wakes for a form tool. */
 function peek() {
-  if (relay.core || Document.prototype.querySelector.call(ownDocument, "form[toolname]")) wake();
+  if (Document.prototype.querySelector.call(ownDocument, "form[toolname]")) coreOf(window);
 }
 
 function keepLookout() {
   peek();
   if (relay.core) return;
-  if (blindPeeks-- > 0) return void setTimeout(keepLookout, BLIND.pauseMs);
+  clearTimeout(peekTimer);
+  if (blindPeeks-- > 0) return void (peekTimer = setTimeout(keepLookout, BLIND.pauseMs));
   lookout ??= new MutationObserver((records, observer) => {
     observer.disconnect();
     blindPeeks = records.length > BLIND.afterNodes ? BLIND.looks : 1;
@@ -71,10 +89,15 @@ function keepLookout() {
 
 /** The browser cannot read a subframe's HTML. XPath gives its text without wrapping any element. */
 function checkParsed() {
-  relay.peek = peek;
-  if (relay.core) return;
-  const text = Document.prototype.evaluate.call(ownDocument, "string(/)", ownDocument).stringValue;
-  if (text.includes(":tool-") || text.includes("modelContext")) wake();
+  if (ownDocument !== document) return;
+  clearTimeout(peekTimer);
+  isReadable = true;
+  if (relay.core) return relay.core.look();
+  const { evaluate, getElementsByTagName } = Document.prototype;
+  const text = evaluate.call(ownDocument, "string(/)", ownDocument).stringValue;
+  const elements = getElementsByTagName.call(ownDocument, "*");
+  const hasRoots = () => Array.prototype.some.call(elements, (element) => element.shadowRoot);
+  if (text.includes(":tool-") || text.includes("modelContext") || hasRoots()) wake();
   else keepLookout();
 }
 
@@ -82,18 +105,36 @@ function checkParsed() {
 function answer(ask) {
   if (ownDocument !== document) return;
   ask.stopImmediatePropagation();
-  wake().asked(ask);
+  wake().offerPort();
+}
+
+/**
+ * A frame of another origin can load before its greeting comes.
+ * @param {Event} event
+ */
+function somethingLoaded(event) {
+  if (relay.core || window.length > 0) wake().elementLoaded(event);
 }
 
 function standGuard() {
+  isReadable = false;
+  clearTimeout(peekTimer);
+  peekTimer = setTimeout(checkParsed, PARSING_MS);
   addEventListener(ASK, answer, true);
-  addEventListener("DOMContentLoaded", checkParsed, { capture: true, once: true });
+  addEventListener("DOMContentLoaded", checkParsed, true);
+  // An element's `load` event stops short of the window.
+  EventTarget.prototype.addEventListener.call(ownDocument, "load", somethingLoaded, true);
 }
+
+/** By `document.open()`, after which the page may never close it. */
+let wasReopened = false;
 
 function rerun() {
   if (ownDocument !== document) return false;
   standGuard();
-  relay.core?.reopened();
+  wasReopened = true;
+  if (relay.core) relay.core.reopened();
+  else coreOf(window);
   return true;
 }
 

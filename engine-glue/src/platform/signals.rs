@@ -8,8 +8,8 @@ use gtk::glib;
 use gtk::prelude::*;
 use webkit2gtk::{
     LoadEvent, NetworkError, PluginError, PolicyDecisionExt, PolicyError, ResponsePolicyDecision,
-    ResponsePolicyDecisionExt, URIResponseExt, WebProcessTerminationReason, WebResourceExt,
-    WebView, WebViewExt,
+    ResponsePolicyDecisionExt, URIRequestExt, URIResponseExt, WebProcessTerminationReason,
+    WebResourceExt, WebView, WebViewExt,
 };
 use webmcp::Headers;
 
@@ -117,15 +117,15 @@ fn connect_responses(view: &WebView, handle: Handler) {
         let Some(decision) = decision.downcast_ref::<ResponsePolicyDecision>() else {
             return false;
         };
-        let Some(response) = decision.response() else {
+        // The response's own address is normalised, and so can differ from its document's.
+        let url = decision.request().and_then(|request| request.uri());
+        let (Some(response), Some(url)) = (decision.response(), url) else {
             return false;
         };
         if matches!(response.status_code(), 204 | 205) {
             decision.ignore();
             if !decision.is_main_frame_main_resource() {
-                handle(ViewEvent::NoFrameContent(
-                    &response.uri().unwrap_or_default(),
-                ));
+                handle(ViewEvent::NoFrameContent(&url));
             }
             return true;
         }
@@ -135,10 +135,11 @@ fn connect_responses(view: &WebView, handle: Handler) {
         }
         let header = |name| Some(response.http_headers()?.list(name)?.into());
         handle(ViewEvent::Response {
-            url: &response.uri().unwrap_or_default(),
+            url: &url,
             top: decision.is_main_frame_main_resource(),
             headers: Headers {
                 permissions_policy: header("Permissions-Policy"),
+                feature_policy: header("Feature-Policy"),
                 content_security_policy: header("Content-Security-Policy"),
                 origin_agent_cluster: header("Origin-Agent-Cluster"),
             },

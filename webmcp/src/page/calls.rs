@@ -321,16 +321,25 @@ impl Page {
             return;
         };
         let here = Stage::Navigating(Destination::of(document));
-        let (origin, is_asleep) = (document.origin.clone(), document.token.is_none());
+        let (origin, runs_scripts) = (document.origin.clone(), document.policy.runs_scripts);
         for call_id in self.agent_calls(|call| call.stage == here) {
             match self.calls.get_mut(&call_id) {
-                _ if is_asleep => self.wake(id),
-                Some(call) if call.tool.origin == origin => {
+                Some(call) if call.tool.origin == origin && runs_scripts => {
                     call.stage = Stage::Collecting(id);
-                    self.send(id, ToFrame::Collect { call: call_id });
+                }
+                Some(call) if call.tool.origin == origin => {
+                    self.end(call_id, Outcome::completed(None), None);
                 }
                 _ => self.end(call_id, unknown("The page went to another origin"), None),
             }
+        }
+        self.collect_from(id);
+    }
+
+    /// Asks a document for the results that it holds. A sleeper is woken, and then asked again.
+    pub(super) fn collect_from(&mut self, id: DocumentId) {
+        for call in self.agent_calls(|call| call.stage == Stage::Collecting(id)) {
+            self.send(id, ToFrame::Collect { call });
         }
     }
 

@@ -1,13 +1,10 @@
 //! How documents enter and leave a tab's frame tree.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-
+use std::collections::HashMap;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::{Effect, Page};
-use crate::policy::Policy;
 use crate::protocol::{Adoption, FromFrame, Hello, Identity, Slot, Step, ToFrame, Token};
-use crate::registry::Registry;
 use crate::tree::{Document, FrameTree};
 use crate::{Blocked, Change, DocumentId, Headers, Origin, limits};
 
@@ -18,7 +15,8 @@ const CACHED_PAGES: usize = 6;
 #[derive(Debug)]
 pub(super) struct Arrival {
     identity: Identity,
-    headers: Vec<Headers>,
+    /// When it began to load.
+    started: Instant,
     backlog: Vec<FromFrame>,
     /// Its parent may have gone without adopting it, so the page does not wait for it.
     pub overdue: bool,
@@ -80,7 +78,10 @@ impl Page {
             return;
         };
         if resumes {
+            // A frame can wake in its `pageshow`, before any other has resumed.
+            let lobby = std::mem::take(&mut self.lobby);
             self.retire();
+            self.lobby = lobby;
             for document in tree.documents() {
                 self.timeline
                     .record_all(Change::Registered, &document.registry);
@@ -97,38 +98,43 @@ impl Page {
     fn hello(&mut self, token: Token, hello: Hello) {
         if hello.top {
             self.retire();
-            let arrival = Arrival::new(hello.identity, vec![self.headers.clone()]);
-            let mut document = arrival.document(Some(token));
+            let headers = std::slice::from_ref(&self.headers);
+            let mut document = Document::new(DocumentId::next(), &hello.identity, headers);
+            document.token = Some(token);
             document.loading = true;
             self.place(document, Vec::new());
         } else {
-            let arrival = self.subframe(hello.identity, instant_at(hello.started));
+            let arrival = Arrival::new(hello.identity, instant_at(hello.started));
             self.lobby.insert(token, arrival);
         }
     }
 
-    fn subframe(&self, identity: Identity, started: Instant) -> Arrival {
-        let headers = self.tree.responses.since(&identity.url, started);
-        Arrival::new(identity, headers)
+    fn subframe(&self, id: DocumentId, arrival: &Arrival) -> Document {
+        let Arrival {
+            identity, started, ..
+        } = arrival;
+        let headers = self.tree.responses.since(&identity.url, *started);
+        Document::new(id, identity, &headers)
     }
 
     pub(super) fn adopt(&mut self, parent: DocumentId, mut element: Adoption) {
         let token = element.sleeper.is_none().then_some(element.child);
         let arrival = match element.sleeper.take() {
-            Some(identity) => Some(self.subframe(identity, Instant::now())),
+            Some(identity) => Some(Arrival::new(identity, Instant::now())),
             None => self.lobby.remove(&element.child),
         };
         let Some(arrival) = arrival else {
             return;
         };
-        let previous = self
-            .tree
-            .get(parent)
-            .and_then(|parent| parent.children.get(&element.step.slot));
-        if let Some(&previous) = previous {
-            self.remove(previous);
+        let previous = self.tree.child(parent, element.step.slot);
+        let waker = previous
+            .filter(|previous| element.woke && previous.token.is_none())
+            .map(|sleeper| sleeper.id);
+        if let Some(previous) = previous.filter(|_| waker.is_none()) {
+            self.remove(previous.id);
         }
-        let mut child = arrival.document(token);
+        let mut child = self.subframe(waker.unwrap_or_else(DocumentId::next), &arrival);
+        child.token = token;
         child.parent = Some((parent, element.step));
         if let Some(parent) = self.tree.get(parent) {
             // To the engine every file is opaque, so only the parent knows of a sandbox around one.
@@ -171,7 +177,9 @@ impl Page {
         else {
             return;
         };
-        let mut orphan = arrival.document(Some(token));
+        let mut orphan = self.subframe(DocumentId::next(), &arrival);
+        orphan.token = Some(token);
+        orphan.is_orphan = true;
         orphan.parent = Some((top.id, Step { slot, index: None }));
         orphan.policy.denial = Some(Blocked::ParentBlocked);
         self.place(orphan, arrival.backlog);
@@ -181,6 +189,7 @@ impl Page {
         let (id, token) = (document.id, document.token);
         let refusal = document.policy.blocked().map(Into::into);
         self.tokens.extend(token.map(|token| (token, id)));
+        let has_woken = self.tree.get(id).is_some();
         self.tree.insert(document);
         self.revision += 1;
         if let Some(refusal) = refusal {
@@ -189,7 +198,11 @@ impl Page {
         for message in self.tree.sources.messages() {
             self.send(id, message);
         }
-        self.land(id);
+        if has_woken {
+            self.collect_from(id);
+        } else {
+            self.land(id);
+        }
         if let Some(token) = token {
             for message in backlog {
                 self.route(token, message);
@@ -206,6 +219,7 @@ impl Page {
         for (slot, child) in parent.children.clone() {
             match (live.get(&slot), self.tree.get_mut(child)) {
                 (Some(&step), Some(child)) => child.parent = Some((from, step)),
+                (None, Some(child)) if child.is_orphan => {}
                 _ => self.remove(child),
             }
         }
@@ -244,10 +258,8 @@ impl Page {
     /// Takes a subframe's document out of the page, with all below it.
     fn remove(&mut self, id: DocumentId) {
         let removed = self.tree.remove(id);
-        if removed.iter().any(|document| document.token.is_some()) {
-            for arrival in self.lobby.values_mut() {
-                arrival.overdue = true;
-            }
+        for arrival in self.lobby.values_mut() {
+            arrival.overdue = true;
         }
         self.revision += 1;
         for document in &removed {
@@ -319,43 +331,12 @@ fn instant_at(unix_ms: f64) -> Instant {
 }
 
 impl Arrival {
-    fn new(identity: Identity, headers: Vec<Headers>) -> Self {
+    fn new(identity: Identity, started: Instant) -> Self {
         Self {
             identity,
-            headers,
+            started,
             backlog: Vec::new(),
             overdue: false,
-        }
-    }
-
-    fn document(&self, token: Option<Token>) -> Document {
-        let id = DocumentId::next();
-        let Identity {
-            origin,
-            url,
-            secure,
-            name,
-        } = &self.identity;
-        let origin = Origin::parse(origin).unwrap_or(Origin::Opaque(id.0));
-        let trustworthy = origin.is_trustworthy() || matches!(origin, Origin::Opaque(_));
-        Document {
-            id,
-            token,
-            policy: Policy::new(&origin, *secure && trustworthy, &self.headers),
-            origin,
-            url: url.clone(),
-            name: name.clone(),
-            parent: None,
-            children: BTreeMap::new(),
-            registry: Registry::default(),
-            loading: false,
-            held: false,
-            notes: Vec::new(),
-            refusals: Vec::new(),
-            listed: HashSet::new(),
-            acquaintances: HashSet::new(),
-            unsurveyed: false,
-            waiting_lists: Vec::new(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Registering and listing tools, and telling documents of changes.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::{Effect, Page};
@@ -113,9 +115,14 @@ impl Page {
         viewer.waiting_lists.push((key, wanted));
         // A viewer finds the windows in another origin by their places, so those must be up to date.
         let origin = viewer.origin.clone();
+        let awake = self.tree.documents().filter(|it| it.token.is_some());
+        let parents = HashSet::<_>::from_iter(awake.filter_map(|child| Some(child.parent?.0)));
         for parent in self.tree.documents_mut() {
-            let is_unsure = parent.origin != origin && !parent.children.is_empty();
-            if let Some(token) = parent.token.filter(|_| is_unsure && !parent.unsurveyed) {
+            // Its own survey gives the frames that have just started the time to be adopted.
+            let is_unsure = (parent.origin != origin && parents.contains(&parent.id))
+                || (parent.id == from && !self.lobby.is_empty());
+            let can_answer = parent.policy.runs_scripts && !parent.unsurveyed;
+            if let Some(token) = parent.token.filter(|_| is_unsure && can_answer) {
                 parent.unsurveyed = true;
                 self.effects.push(Effect::Send(token, ToFrame::Survey));
             }
@@ -145,12 +152,9 @@ impl Page {
         for (owner, _) in self.tree.in_order() {
             if owner.origin == viewer.origin || wanted.contains(&owner.origin) {
                 let before = entries.len();
-                entries.extend(
-                    owner
-                        .registry
-                        .entries()
-                        .filter(|entry| entry.is_visible_to(&viewer.origin)),
-                );
+                entries.extend(owner.registry.entries().filter(|entry| {
+                    entry.is_visible_to(&viewer.origin) && is_listable(&entry.tool)
+                }));
                 if entries.len() > before && owner.id != from {
                     routes.push(self.tree.route(from, owner.id));
                 }
@@ -219,6 +223,12 @@ impl Page {
             self.revision += 1;
         }
     }
+}
+
+/// Chromium leaves out a tool whose schema came to a primitive.
+fn is_listable(tool: &Tool) -> bool {
+    let schema = tool.definition.input_schema.as_ref();
+    schema.is_none_or(|schema| schema.is_object() || schema.is_array())
 }
 
 fn listed(tool: &Tool) -> ListedTool {

@@ -17,6 +17,8 @@ pub(crate) struct Policy {
     pub domain_relaxed: bool,
     /// No sandbox forbids submitting forms.
     pub submits_forms: bool,
+    /// Nor running scripts, without which its relay can answer nothing.
+    pub runs_scripts: bool,
     /// Why the permissions policy refuses `tools`, if it does.
     pub denial: Option<Blocked>,
     /// From the document's own headers. All of them bind its frames.
@@ -28,19 +30,19 @@ impl Policy {
     pub fn new(origin: &Origin, secure: bool, headers: &[Headers]) -> Self {
         let declared: Vec<_> = headers
             .iter()
-            .filter_map(|headers| {
-                Allowlist::from_header(headers.permissions_policy.as_ref()?, origin)
-            })
+            .filter_map(|headers| headers.allowlist(origin))
             .collect();
         let admitted = declared.iter().all(|list| list.admits(origin));
+        let allows = |keyword| {
+            let mut sandboxes = headers.iter().flat_map(Headers::sandboxes);
+            !sandboxes.any(|sandbox| withholds(Some(sandbox), keyword))
+        };
         Self {
             secure,
             origin_keyed: !headers.iter().any(Headers::declines_origin_keying),
             domain_relaxed: false,
-            submits_forms: !headers
-                .iter()
-                .flat_map(Headers::sandboxes)
-                .any(|sandbox| withholds(Some(sandbox), "allow-forms")),
+            submits_forms: allows("allow-forms"),
+            runs_scripts: allows("allow-scripts"),
             denial: (!admitted).then_some(Blocked::OwnHeader),
             declared,
         }
@@ -53,8 +55,9 @@ impl Policy {
             .denial_for_child(parent_origin, own, element)
             .or(self.denial);
         self.secure &= parent.secure;
-        self.submits_forms &=
-            parent.submits_forms && !withholds(element.sandbox.as_deref(), "allow-forms");
+        let allows = |keyword| !withholds(element.sandbox.as_deref(), keyword);
+        self.submits_forms &= parent.submits_forms && allows("allow-forms");
+        self.runs_scripts &= parent.runs_scripts && allows("allow-scripts");
     }
 
     /// Why a frame of this document may not use `tools`, if it may not.

@@ -3,16 +3,30 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
+use super::Allowlist;
+use crate::Origin;
 use crate::origin::without_fragment;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Headers {
     pub permissions_policy: Option<String>,
+    /// The older header, which counts where the newer one is silent.
+    pub feature_policy: Option<String>,
     pub origin_agent_cluster: Option<String>,
     pub content_security_policy: Option<String>,
 }
 
 impl Headers {
+    /// Whom they let use `tools`, if they say.
+    pub(crate) fn allowlist(&self, own: &Origin) -> Option<Allowlist> {
+        let newer = || Allowlist::from_header(self.permissions_policy.as_ref()?, own);
+        let older = || {
+            let directives = self.feature_policy.as_ref()?.replace(',', ";");
+            Allowlist::from_attribute(&directives, own, Some(own))
+        };
+        newer().or_else(older)
+    }
+
     /// The `sandbox` directives of its content security policies.
     pub(crate) fn sandboxes(&self) -> impl Iterator<Item = &str> {
         let directives = self
@@ -28,8 +42,10 @@ impl Headers {
     }
 
     fn may_restrict(&self) -> bool {
-        let policy = self.permissions_policy.as_deref().unwrap_or_default();
-        policy.contains("tools") || self.declines_origin_keying() || self.sandboxes().count() > 0
+        let mut policies = self.permissions_policy.iter().chain(&self.feature_policy);
+        policies.any(|policy| policy.contains("tools"))
+            || self.declines_origin_keying()
+            || self.sandboxes().count() > 0
     }
 
     pub(crate) fn declines_origin_keying(&self) -> bool {

@@ -158,9 +158,9 @@ proptest! {
     }
 
     #[test]
-    fn no_header_lets_in_a_frame_that_its_parent_did_not_allow(texts in [policy_text(), policy_text(), policy_text()]) {
-        let [permissions_policy, origin_agent_cluster, content_security_policy] = texts.map(Some);
-        let headers = Headers { permissions_policy, origin_agent_cluster, content_security_policy };
+    fn no_header_lets_in_a_frame_that_its_parent_did_not_allow(texts in [policy_text(), policy_text(), policy_text(), policy_text()]) {
+        let [permissions_policy, feature_policy, origin_agent_cluster, content_security_policy] = texts.map(Some);
+        let headers = Headers { permissions_policy, feature_policy, origin_agent_cluster, content_security_policy };
         let mut rig = Rig::new();
         rig.page.response("", true, headers.clone());
         rig.page.committed();

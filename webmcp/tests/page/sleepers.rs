@@ -91,3 +91,45 @@ fn a_cached_page_keeps_its_sleepers_headers() {
     rig.say(1, json!({ "resume": {} }));
     assert_eq!(wake(&mut rig), Some(Blocked::OwnHeader));
 }
+
+#[test]
+fn a_sleeper_wakes_as_the_same_document() {
+    let mut rig = top();
+    rig.report(1, 2, ORIGINS[0], 7, "");
+    let asleep = rig.page.summary();
+    rig.hello(2, ORIGINS[0], false);
+    let step = json!({ "slot": 7, "index": null });
+    rig.say(
+        1,
+        json!({ "adopt": { "child": 2, "woke": true, "step": step, "allow": "" } }),
+    );
+    rig.say(2, registration(1, "script", &[]));
+    let awake = rig.page.summary();
+    assert_eq!(awake.frames[1].document, asleep.frames[1].document);
+    assert_eq!(awake.frames[1].tools.len(), 1);
+}
+
+#[test]
+fn a_list_waits_for_no_parent_of_sleepers() {
+    let mut rig = top();
+    rig.hello(2, ORIGINS[1], false);
+    rig.adopt(1, 2, 7, "");
+    rig.report(2, 3, ORIGINS[1], 1, "");
+    let answer = rig.say(1, json!({ "list": { "key": 1, "fromOrigins": [] } }));
+    assert!(matches!(
+        answer,
+        [Effect::Send(Token(1), ToFrame::Listed { .. })]
+    ));
+}
+
+#[test]
+fn an_orphan_outlasts_a_survey() {
+    let mut rig = top();
+    rig.hello(2, ORIGINS[1], false);
+    rig.say(2, json!({ "orphaned": {} }));
+    rig.survey(1, [].into_iter());
+    assert_eq!(
+        rig.page.summary().frames[1].blocked,
+        Some(Blocked::ParentBlocked)
+    );
+}

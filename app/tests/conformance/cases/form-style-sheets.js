@@ -32,6 +32,7 @@ for (const [title, text] of [
     `/* it's */ a::after { content: ":tool-form-active" } ${RULE}`,
   ],
   ["a rule after an invalid one", `:nonsense { order: 3 } form[toolname] { order: 0 } ${RULE}`],
+  ["a sheet with a comment mark in a bare address", `a { background: url(data:,/*) } ${RULE}`],
   ["@import", `@import "${css(A, RULE)}"; a {}`],
   ["a rule after @import", `@layer a; @import "${css(A, "form[toolname] { order: 0 }")}"; ${RULE}`],
   ["@import from another origin", `@import "${css(B, RULE)}";`],
@@ -175,3 +176,22 @@ test(
   { html: '<a title=":tool-form-active"></a>' },
   () => $('[title=":tool-form-active"]').localName,
 ).gives("a");
+
+test(
+  "a shorthand with a variable survives",
+  {
+    html: `<style>form { --m: 3px } form:tool-form-active { margin: var(--m); margin-top: 0 }</style>`,
+  },
+  async () => {
+    const { form } = await waitingForm();
+    return eventually(() => getComputedStyle(form).marginLeft, "3px");
+  },
+).gives("3px");
+
+test("a rule keeps its place in a sheet that the page has edited", async () => {
+  const style = document.head.appendChild(document.createElement("style"));
+  style.textContent = `a {} form[toolname] { order: 0 } ${RULE} form { color: rgb(1, 2, 3) }`;
+  for (const selector of ["b", "i"]) style.sheet.insertRule(`${selector} {}`, 0);
+  const form = await addForm("<button></button>", "");
+  return [await orders(form), getComputedStyle(form).color];
+}).gives(["0 1 0", "rgb(1, 2, 3)"]);

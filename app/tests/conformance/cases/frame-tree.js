@@ -189,3 +189,18 @@ test("a blank popup has tools of its own", async () => {
   view.close();
   return seen;
 }).gives([1, []]);
+
+test("a frame's registration and removal need not be awaited", async () => {
+  const inner = (await frame(A)).contentDocument;
+  inner.body.innerHTML = formHtml("f");
+  await listed("f");
+  inner.forms[0].remove();
+  inner.modelContext.registerTool(tool("t"));
+  return names();
+}).gives(["t"], { racesInChromium: true });
+
+test("a new blank frame's tool is listed in the same task", () => {
+  const inner = document.body.appendChild(document.createElement("iframe")).contentDocument;
+  inner.modelContext.registerTool(tool("t"));
+  return names();
+}).gives(["t"], { racesInChromium: true });

@@ -18,7 +18,7 @@ const mayList = (child) => child.run(() => document.modelContext.getTools().then
 test("a form in a frame with no script is listed once it has loaded", async () => {
   await frame(null, { src: fileUrl(A, "text/html", formHtml("linked")) });
   return names();
-}).gives(["linked"]);
+}).gives(["linked"], { racesInChromium: true });
 
 test("a form that the parent adds is announced", async () => {
   const { contentDocument } = await plain(A);
@@ -172,3 +172,100 @@ test("a message between frames arrives whole", async () => {
   });
   return (await received).data.buffer.byteLength;
 }).gives(8);
+
+test("allow counts as it was, also in a parent that has no use for it", async () => {
+  const src = plainUrl(C).replaceAll("&", "&amp;");
+  const html = `<iframe src="${src}" onload="this.setAttribute('allow', 'tools')"></iframe>`;
+  const { contentWindow } = await plain(A, { html });
+  return mayList({ run: (fn) => runIn(contentWindow[0], fn) });
+}).gives(DENIED);
+
+test("frames within a frame that may run no script hold nothing up", async () => {
+  const src = fileUrl(B, "text/html", "<iframe srcdoc=Hello></iframe>");
+  await frame(null, { src, sandbox: "allow-same-origin" });
+  const { contentDocument } = await frame(null, { sandbox: "allow-same-origin" });
+  contentDocument.write("<iframe></iframe>");
+  await settle();
+  return within(names());
+}).gives([]);
+
+test("a frame's tools are gone once its next document has loaded", async () => {
+  const child = await frame(A);
+  await child.run(() => add("t"));
+  child.src = plainUrl(A);
+  await next(child, "load");
+  return names();
+}).gives([]);
+
+test("such a frame settles the isolation of its origin", async () => {
+  await plain(SPARE, { headers: ["Origin-Agent-Cluster: ?0"], ...allowed });
+  return mayList(await plain(SPARE, allowed));
+}).gives("rejects SecurityError");
+
+for (const [title, rest] of [
+  ["stalls", "<script src=/stalled></script>"],
+  ["is stopped", "<script>stop()</script>"],
+]) {
+  test(`a form in a frame whose loading ${title}`, async () => {
+    log.events(mc, "toolchange");
+    frame(null, { src: plainUrl(A, formHtml("t") + rest) });
+    return [await log.take(1), await names()];
+  }).gives([["toolchange"], ["t"]]);
+}
+
+test("a form in a document that is written and never closed", async () => {
+  log.events(mc, "toolchange");
+  (await plain(A)).contentDocument.write(formHtml("t"));
+  return [await log.take(1), await names()];
+}).gives([["toolchange"], ["t"]]);
+
+test("a first use between document.open and the first write", async () => {
+  const inner = (await plain(A)).contentDocument.open();
+  return [await outcome(within(inner.modelContext.registerTool(tool("t")))), await names()];
+}).gives(["ok", ["t"]]);
+
+// Spelt out here, the attribute would have been in this page's own source.
+const DECLARED = `<div><template ${"shadow"}rootmode=open>${formHtml("t")}</template></div>`;
+for (const [title, show] of [
+  ["served", () => plain(A, { html: DECLARED })],
+  ["srcdoc", () => frame(null, { srcdoc: DECLARED })],
+  [
+    "written",
+    async () => {
+      const inner = (await plain(A)).contentDocument;
+      inner.write(DECLARED);
+      inner.close();
+    },
+  ],
+]) {
+  test(`a form in the declared shadow root of a ${title} frame`, async () => {
+    await show();
+    return (await listed("t")).name;
+  }).gives("t");
+}
+
+test("form methods that were saved and frozen before the first use", async () => {
+  const { contentWindow: view } = await plain(A);
+  const { submit } = Object.freeze(view.HTMLFormElement.prototype);
+  view.document.body.innerHTML =
+    formHtml("t", "", "toolautosubmit action=/page target=side") + "<iframe name=side></iframe>";
+  view.document.forms[0].onsubmit = (event) => {
+    event.preventDefault();
+    submit.call(event.target);
+  };
+  return outcome(mc.executeTool(await listed("t")));
+}).gives(null);
+
+test("the methods of a frame's earlier document still work", async () => {
+  const child = await plain(A);
+  const { attachShadow } = child.contentWindow.Element.prototype;
+  child.src = plainUrl(B);
+  await next(child, "load");
+  return attachShadow.call(document.createElement("div"), { mode: "open" }).mode;
+}).gives("open");
+
+test("a first use after the parent has assigned document.domain", async () => {
+  const child = await plain(A);
+  document.domain = location.hostname;
+  return within(mayList(child));
+}).gives("allowed");

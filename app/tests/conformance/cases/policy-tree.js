@@ -170,3 +170,15 @@ test("waitForToolsUntil throws under tools=() in a document's first script", asy
   webkit: "ok",
   because: "Headers reach only the browser's process, which no script can ask synchronously.",
 });
+
+test("a header counts however its address is escaped", () =>
+  each(["%2f", "%7E", "%41", "é|^"], async (text) => {
+    const src = `${pageUrl(A, policy("tools=()"))}&x=${text}`;
+    return (await frame(null, { src })).run(() => access());
+  })).gives([DENIED, DENIED, DENIED, DENIED]);
+
+test("Feature-Policy counts where Permissions-Policy is silent", () =>
+  each(["camera=()", "tools=*"], async (newer) => {
+    const headers = ["Feature-Policy: camera *, tools 'none'", `Permissions-Policy: ${newer}`];
+    return (await frame(A, { headers })).run(() => access());
+  })).gives([DENIED, "allowed"]);

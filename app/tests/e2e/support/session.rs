@@ -117,12 +117,14 @@ impl Session {
     /// Presses the last control whose name starts with this, once there is one that is enabled.
     #[track_caller]
     pub fn press(&self, name: &str) {
-        until(&format!("{name} is pressed"), || {
-            self.controls(name).any(|node| {
-                let action = self.proxy(&node, "org.a11y.atspi.Action");
-                action.call("DoAction", &0).unwrap_or(false)
-            })
-        });
+        until(&format!("{name} is pressed"), || self.try_press(name));
+    }
+
+    pub fn try_press(&self, name: &str) -> bool {
+        self.controls(name).any(|node| {
+            let action = self.proxy(&node, "org.a11y.atspi.Action");
+            action.call("DoAction", &0).unwrap_or(false)
+        })
     }
 
     /// Clicks the field of this name, and replaces its text.

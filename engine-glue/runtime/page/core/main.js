@@ -18,4 +18,16 @@ function rewrite(css) {
   return rewritten;
 }
 
-const CORE = { register, list, execute, hold, claim, keepRoot, rewrite, carry, send };
+const CORE = {
+  register,
+  list,
+  execute,
+  hold,
+  claim,
+  announce,
+  keepRoot,
+  rewrite,
+  carry,
+  send,
+  passGreeting,
+};

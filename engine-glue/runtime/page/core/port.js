@@ -39,6 +39,17 @@ function send(type, body) {
   dispatch(port, new NativeCustomEvent("to-relay", init));
 }
 
+/** @param {MessageEvent} event */
+function passGreeting(event) {
+  const init = {
+    __proto__: null,
+    data: dataOf(event),
+    origin: originOf(event),
+    source: sourceOf(event),
+  };
+  dispatch(port, new NativeMessageEvent("greeting", init));
+}
+
 /** @type {{ [Message in ToPage as Message["type"]]?: (message: Message) => void }} */
 const handlers = table();
 

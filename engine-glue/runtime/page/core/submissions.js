@@ -53,14 +53,9 @@ handlers.formEvent = ({ event, name }) => fireToolEvent(event, name);
 
 /**
  * @param {"sent" | "attempt"} notice
- * @returns {Trap}
+ * @param {HTMLFormElement} form
  */
-const announcing = (notice) => (native, form, args) => {
+function announce(notice, form) {
   const submission = weakGet(armed, form);
   if (submission) send(notice, { call: submission.call });
-  return apply(native, form, args);
-};
-
-const formMethods = window.HTMLFormElement?.prototype ?? table();
-trapMethod(formMethods, "submit", announcing("sent"));
-trapMethod(formMethods, "requestSubmit", announcing("attempt"));
+}

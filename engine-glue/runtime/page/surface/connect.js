@@ -5,7 +5,7 @@ let core;
 
 /** Gives the core, unless the document has left its frame. */
 function wake() {
-  if (!core) dispatch(window, new NativeEvent(ASK));
+  if (!core && viewOf(ownDocument)) dispatch(window, new NativeEvent(ASK));
   return core;
 }
 
@@ -25,8 +25,7 @@ function intercept(event) {
   const data = dataOf(event);
   if (typeof data !== "string" || !startsWith(data, GREETING) || !event.isTrusted) return;
   conceal(event);
-  const init = { __proto__: null, data, origin: originOf(event), source: sourceOf(event) };
-  dispatch(window, new NativeMessageEvent(ASK, init));
+  wake()?.passGreeting(event);
 }
 
 /** @param {Event} event */
@@ -41,10 +40,18 @@ function listenToWindow() {
 
 /** Whether this surface still serves the window's document, whose listeners are then restored. */
 function rerun() {
-  if (ownDocument === document) listenToWindow();
-  return ownDocument === document;
+  if (ownDocument !== document) return false;
+  listenToWindow();
+  wake();
+  return true;
 }
 
+// Until the first write after this call, nothing could wake the relay.
+trapMethod(Document.prototype, "open", (native, receiver, args) => {
+  if (receiver === ownDocument) wake();
+  return apply(native, receiver, args);
+});
+
 listenToWindow();
-// The two worlds start in no fixed order, so a relay that never sleeps may have offered already.
+// The two worlds start in no fixed order, so a relay that is awake may have offered already.
 if (window === top) wake();

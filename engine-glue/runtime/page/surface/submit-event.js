@@ -1,4 +1,4 @@
-// `SubmitEvent.agentInvoked` and `respondWith`.
+// `SubmitEvent.agentInvoked` and `respondWith`, and the methods that submit a form.
 
 /**
  * @typedef {object} Submission
@@ -44,3 +44,15 @@ const submitEventTraps = {
 };
 window.SubmitEvent = new Proxy(SubmitEvent, submitEventTraps);
 SubmitEvent.prototype.constructor = SubmitEvent;
+
+/**
+ * @param {"sent" | "attempt"} notice
+ * @returns {Trap}
+ */
+const announcing = (notice) => (native, form, args) => {
+  core?.announce(notice, form);
+  return apply(native, form, args);
+};
+
+trapMethod(HTMLFormElement.prototype, "submit", announcing("sent"));
+trapMethod(HTMLFormElement.prototype, "requestSubmit", announcing("attempt"));

@@ -68,9 +68,9 @@ function deliver(packet) {
   openPosts--;
   /** @type {FromBrowser[]} */
   const messages = packet ? JSON.parse(packet) : [];
-  const first = jobs.length === 0 ? messages.shift() : undefined;
+  const first = isIdle() ? messages.shift() : undefined;
   // An answer to the first message, sent in this task, serves as the next open post.
-  if (first?.type === "invoke" || first?.type === "survey") later(keepListening);
+  if (first?.type === "invoke") later(keepListening);
   else keepListening();
   for (const message of messages) later(() => receive(message));
   if (first) receive(first);

@@ -35,7 +35,9 @@ function copiesOf(address, media, seen) {
     const imported = `${URL.parse(bare ?? quoted, url)}`;
     return copiesOf(imported, [conditions.replace(BEFORE_MEDIA, ""), ...media], seen);
   });
-  const rules = rulesWithMarkers(source).filter(isMarked).join("\n");
+  const rules = rulesToRestore(source)
+    .map(({ rule }) => withMarkers(rule))
+    .join("\n");
   if (!rules) return copies;
   const copy = new CSSStyleSheet({ baseURL: url });
   copy.replaceSync(media.reduce((css, query) => `@media ${query} { ${css} }`, rules));

@@ -4,7 +4,9 @@
 const formCalls = new Map();
 
 /** @param {HTMLButtonElement | HTMLInputElement} control */
-const isSubmitButton = ({ type }) => type === "submit" || type === "image";
+const isSubmitButton = (control) =>
+  (control.type === "submit" || control.type === "image") &&
+  !control.matches("[commandfor]:not([type])");
 
 /**
  * The first enabled one. A form's `elements` leaves out image buttons.
@@ -24,26 +26,28 @@ const submitButtonOf = (form) =>
 const failCall = (call, name, message) => finish("failure", { call, error: { name, message } });
 
 /** @param {{ call: number, key: number, input: string }} invocation */
-function invokeForm({ call, key, input }) {
+function* invokeForm({ call, key, input }) {
   const tool = formsByKey.get(key);
   if (!tool || !isHere(tool.form)) return failCall(call, "NotFoundError", "The form is gone.");
   const { form, kind, name } = tool;
   try {
     const parameters = kind === "plainForm" ? plainParametersOf(form) : parametersOf(form);
-    if (kind === "waitingForm" && !submitButtonOf(form)) {
+    const button = submitButtonOf(form);
+    if (kind === "waitingForm" && !button) {
       failCall(call, "OperationError", "The form has no submit button and no toolautosubmit.");
     } else if (kind === "plainForm") {
-      planFill(parameters, JSON.parse(input))();
+      yield* planFill(parameters, JSON.parse(input));
       invoke(form, "scrollIntoView", { block: "nearest" });
       tell("progress", { call, awaitsUser: true });
     } else {
-      new FormCall(call, tool).start(planFill(parameters, JSON.parse(input)));
+      yield* new FormCall(call, tool, button).run(planFill(parameters, JSON.parse(input)));
     }
   } catch (error) {
     const isBad = error instanceof BadArgument;
     failCall(call, isBad ? "DataError" : "OperationError", isBad ? error.message : String(error));
   }
-  if (kind !== "plainForm") soon(() => toPage({ type: "formEvent", event: "toolactivated", name }));
+  yield;
+  if (kind !== "plainForm") toPage({ type: "formEvent", event: "toolactivated", name });
 }
 
 class FormCall {
@@ -66,25 +70,29 @@ class FormCall {
   /**
    * @param {number} id
    * @param {FormTool} tool
+   * @param {HTMLButtonElement} [button]
    */
-  constructor(id, { form, kind, name }) {
+  constructor(id, { form, kind, name }, button) {
+    this.#button = button;
     this.id = id;
     this.form = form;
     this.kind = kind;
     this.name = name;
   }
 
-  /** @param {() => void} fill */
-  start(fill) {
+  /** @param {Generator} fill */
+  *run(fill) {
     const { id, form } = this;
     for (const other of formCalls.values()) {
       if (other.form === form && other.#stage === "waiting")
         other.#fail("AbortError", "A newer call took over the form.");
     }
-    fill();
+    yield* fill;
     formCalls.set(id, this);
+    if (!isHere(form)) return this.#failForChange();
     this.#definition = JSON.stringify(definitionOf(form, true));
-    this.#button = submitButtonOf(form);
+    // Filling may have made the page draw the button anew.
+    if (this.#button && this.#button.form !== form) this.#button = submitButtonOf(form);
     this.#mark();
     this.#listen();
     carry(form);
@@ -94,28 +102,36 @@ class FormCall {
       tell("progress", { call: id, awaitsUser: true });
       return this.#button?.focus();
     }
-    // A framework may need its microtasks to take in the new values before the form is submitted.
-    queueMicrotask(() => {
-      if (!formCalls.has(id) || this.#stage !== "waiting") return;
-      invoke(form, "requestSubmit", submitButtonOf(form));
-      if (this.#stage === "waiting") this.#failToSubmit();
-    });
+    invoke(form, "requestSubmit", this.#button);
+    if (this.#stage === "waiting") return this.#failToSubmit();
+    yield;
+    this.#conclude();
   }
 
   #listen() {
     const { form } = this;
-    /** @type {Node} */
     const root = invoke(form, "getRootNode");
     const on = (/** @type {string} */ type, /** @type {(event: any) => void} */ listener) =>
-      invoke(root, "addEventListener", type, listener, {
-        capture: true,
-        signal: this.#listeners.signal,
-      });
-    on("invalid", ({ target }) => target.form === form && this.#invalid.push(target));
+      EventTarget.prototype.addEventListener.call(
+        root === ownDocument ? window : root,
+        type,
+        listener,
+        {
+          capture: true,
+          signal: this.#listeners.signal,
+        },
+      );
+    on("invalid", ({ target }) => {
+      // A custom element has no `form`.
+      const isOwn =
+        "form" in target ? target.form === form : [...read(form, "elements")].includes(target);
+      if (isOwn) this.#invalid.push(target);
+    });
     on("submit", ({ target, submitter }) => target === form && (this.#submitter = submitter));
-    on("click", ({ target }) => {
+    on("click", (click) => {
+      const { target } = click;
       const button = isElement(target) && invoke(target, "closest", "button, input");
-      if (button?.form === form && isSubmitButton(button)) this.attempt();
+      if (button?.form === form && isSubmitButton(button)) this.attempt(click);
     });
     on("reset", (event) => {
       if (event.target !== form || !event.isTrusted) return;
@@ -124,10 +140,16 @@ class FormCall {
     });
   }
 
-  /** Someone is about to submit the form, which validation may stop. */
-  attempt() {
+  /**
+   * Someone is about to submit the form, which validation may stop.
+   * @param {Event} [click]
+   */
+  attempt(click) {
     this.#invalid = [];
-    later(() => this.#stage === "waiting" && this.#invalid.length > 0 && this.#failToSubmit());
+    later(() => {
+      const wasStopped = this.#invalid.length > 0 && !click?.defaultPrevented;
+      if (wasStopped && this.#stage === "waiting") this.#failToSubmit();
+    });
   }
 
   submitting() {
@@ -135,13 +157,24 @@ class FormCall {
     if (!formCalls.has(this.id)) return;
     this.#stage = "dispatching";
     tell("progress", { call: this.id, awaitsUser: false });
-    later(() => {
-      this.#checkReset();
-      this.#stage = "responding";
-      this.#outlivesForm = !isHere(this.form);
-      toPage({ type: "conclude", call: this.id });
-      this.checkForm();
-    });
+    soon(() => this.#conclude());
+  }
+
+  /** The `submit` event and its microtasks are over. */
+  #conclude() {
+    this.#checkReset();
+    if (this.#stage !== "dispatching") return;
+    this.#stage = "responding";
+    this.#outlivesForm = !isHere(this.form);
+    toPage({ type: "conclude", call: this.id });
+    // A response that is ready comes before whatever the handler did to the form.
+    soon(() => this.checkForm());
+  }
+
+  /** A response comes too late once the form has been reset or removed. */
+  checkResponse() {
+    this.#checkReset();
+    if (!this.#outlivesForm && !isHere(this.form)) this.#failForChange();
   }
 
   sent() {
@@ -156,8 +189,8 @@ class FormCall {
       !action ||
       !["http:", "https:", location.protocol].includes(action.protocol) ||
       (method !== "post" && !target && this.#onlyScrollsTo(action));
-    if (loadsNothing) return finish("result", { call: id, output: null });
     this.close();
+    if (loadsNothing) return finish("result", { call: id, output: null });
     tell("submitted", { call: id, target, action: action.href });
   }
 
@@ -173,11 +206,13 @@ class FormCall {
     return action.href.split("#")[0] === here;
   }
 
-  checkForm() {
+  checkForm(wasMoved = false) {
     if (this.#stage === "dispatching" || this.#outlivesForm || !formCalls.has(this.id)) return;
-    if (!isHere(this.form) || JSON.stringify(definitionOf(this.form, true)) !== this.#definition) {
-      this.#fail("AbortError", "The form was removed or changed during the call.");
-    }
+    const isSame =
+      isHere(this.form) && JSON.stringify(definitionOf(this.form, true)) === this.#definition;
+    // A page that patches its DOM from a template takes the markers off.
+    if (isSame && !wasMoved) this.#mark();
+    else this.#failForChange();
   }
 
   cancel() {
@@ -205,9 +240,14 @@ class FormCall {
     this.cancel();
   }
 
+  #failForChange() {
+    this.#fail("AbortError", "The form was removed or changed during the call.");
+  }
+
   #failToSubmit() {
     const faults = this.#invalid.map(
-      ({ name, validationMessage }) => `${name}: ${validationMessage}`,
+      (control) =>
+        `${control.getAttribute("name") ?? ""}: ${control.validationMessage ?? "Not valid."}`,
     );
     if (faults.length > 0) this.#fail("DataError", `The form is not valid. ${faults.join("; ")}`);
     else this.#fail("OperationError", "The form cannot be submitted.");

@@ -4,7 +4,8 @@
 class BadArgument extends Error {}
 
 /**
- * Checks every argument, and gives the function that writes them all.
+ * Checks every argument, and gives the steps that write them all. A framework may need its
+ * microtasks after each event.
  * @param {Map<string, Parameter>} parameters
  * @param {unknown} input
  */
@@ -17,13 +18,18 @@ function planFill(parameters, input) {
     if (!write) throw new BadArgument(`The field "${name}" does not accept this value.`);
     return write;
   });
-  return () => writes.forEach((write) => write());
+  return inTurn(writes);
+}
+
+/** @param {Generator[]} writes */
+function* inTurn(writes) {
+  for (const write of writes) yield* write;
 }
 
 /**
  * @param {Parameter} parameter
  * @param {unknown} value
- * @returns {(() => void) | false}
+ * @returns {Generator | false}
  */
 function planWrite({ kind, controls }, value) {
   const [control] = controls;
@@ -31,23 +37,23 @@ function planWrite({ kind, controls }, value) {
   switch (kind) {
     case "checkbox": {
       const checked = toChecked(value);
-      return checked !== undefined && (() => check(control, checked));
+      return checked !== undefined && check(control, checked);
     }
     case "radio": {
       const chosen = controls.find((radio) => radio.value === text);
-      return !!chosen && (() => check(chosen, true));
+      return !!chosen && check(chosen, true);
     }
     case "checkboxes": {
       const chosen = toSelection(value, controls);
-      return !!chosen && (() => controls.forEach((box) => check(box, chosen.has(box.value))));
+      return !!chosen && inTurn(controls.map((box) => check(box, chosen.has(box.value))));
     }
     case "select-one":
     case "select-multiple": {
       const chosen = toSelection(kind === "select-one" ? [value] : value, [...control.options]);
-      return !!chosen && (() => select(control, chosen));
+      return !!chosen && select(control, chosen);
     }
     default:
-      return text !== undefined && accepts(control, text) && (() => enter(control, text));
+      return text !== undefined && accepts(control, text) && enter(control, text);
   }
 }
 
@@ -85,7 +91,7 @@ function toSelection(values, choices) {
  * @param {string} text
  */
 function accepts({ localName, type }, text) {
-  if (text === "") return type !== "number";
+  if (text === "") return type !== "number" && type !== "range";
   if (localName === "textarea") return true;
   if (type === "text") return /[^\r\n]/.test(text); // The usual case needs no probe.
   /** @type {HTMLInputElement} */
@@ -115,45 +121,46 @@ function toHex(colour) {
  * @param {Control} control
  * @param {string} text
  */
-function enter(control, text) {
+function* enter(control, text) {
   const before = control.value;
   control.value = control.type === "color" ? toHex(text) : text;
   // WebKit judges a cleared date by the text that it showed until now, unless it is cleared again.
   if (text === "") control.value = "";
-  if (control.value !== before && control.type !== "hidden") announce(control, true);
+  if (control.value !== before && control.type !== "hidden") yield* announce(control, true);
 }
 
 /**
  * @param {Control} box
  * @param {boolean} checked
  */
-function check(box, checked) {
+function* check(box, checked) {
   const differs = box.checked !== checked;
   box.checked = checked;
   if (differs) {
     carry(/** @type {any} */ (box));
     toPage({ type: "checked" });
   }
-  announce(box, differs);
+  yield* announce(box, differs);
 }
 
 /**
  * @param {Control} control
  * @param {Set<unknown>} chosen
  */
-function select(control, chosen) {
+function* select(control, chosen) {
   const options = [...control.options];
   const before = options.map((option) => option.selected);
   if (control.multiple) for (const option of options) option.selected = chosen.has(option.value);
   else control.value = String([...chosen][0]);
-  if (options.some((option, index) => option.selected !== before[index])) announce(control, true);
+  if (options.some((option, index) => option.selected !== before[index]))
+    yield* announce(control, true);
 }
 
 /**
  * @param {Control} control
  * @param {boolean} differs
  */
-function announce(control, differs) {
-  if (differs) control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  control.dispatchEvent(new Event("change", { bubbles: true }));
+function* announce(control, differs) {
+  if (differs) yield control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  yield control.dispatchEvent(new Event("change", { bubbles: true }));
 }

@@ -13,6 +13,11 @@ const IGNORES_READONLY = new Set(["checkbox", "radio", "range", "color", "hidden
 const MONTH = "[0-9]{4}-(0[1-9]|1[0-2])";
 const DATE_HINT = "Dates MUST be provided in 'YYYY-MM-DD' format.";
 
+/** Chromium keeps no-break spaces. */
+const SPACE = "[\\t-\\r \\u1680\\u2000-\\u200a\\u2028\\u205f\\u3000]";
+const UNTRIMMED = new RegExp(`^${SPACE}+|(?<!${SPACE})${SPACE}+$`, "g");
+const trim = (/** @type {string} */ text) => text.replace(UNTRIMMED, "");
+
 /** @param {Control} control */
 function takesValue(control) {
   const { localName, type } = control;
@@ -31,10 +36,10 @@ const isLocked = (control) =>
  */
 function parametersOf(form) {
   const controls = /** @type {Control[]} */ ([...read(form, "elements")]);
-  const usable = controls.filter((control) => !isLocked(control));
+  const usable = controls.filter((control) => control.localName !== "object" && !isLocked(control));
   const parameters = new Map();
   for (const [name, group] of Map.groupBy(usable, (control) =>
-    control.getAttribute("name")?.trim(),
+    trim(control.getAttribute("name") ?? ""),
   )) {
     // A hidden input beside a checkbox only supplies the unchecked value.
     const paired = group.some(({ type }) => type === "checkbox");
@@ -97,7 +102,7 @@ function textOutsideControls(node) {
  */
 const labelText = (control, labels) =>
   (labels.get(/** @type {any} */ (control)) ?? [])
-    .map((label) => textOutsideControls(label).trim())
+    .map((label) => trim(textOutsideControls(label)))
     .join("; ");
 
 /**
@@ -114,7 +119,7 @@ function descriptionOf({ kind, controls }, labels) {
     ) {
       fieldset = fieldset.parentElement && invoke(fieldset.parentElement, "closest", "fieldset");
     }
-    return fieldset?.getAttribute("toolparamdescription");
+    return fieldset?.contains(first.form) ? null : fieldset?.getAttribute("toolparamdescription");
   }
   const own =
     first.getAttribute("toolparamdescription") ||
@@ -183,8 +188,11 @@ const choice = (choices) => ({
 /** @param {Control} control */
 function patternOf(control) {
   const pattern = control.getAttribute("pattern");
+  // WebKit lets a class end in a bare hyphen, which the standard forbids.
+  if (pattern === null || /\[[^\]]*-\]/.test(pattern.replace(/\\./gs, "_"))) return undefined;
   try {
-    return pattern !== null && new RegExp(pattern, "v") ? pattern : undefined;
+    new RegExp(pattern, "v");
+    return pattern;
   } catch {
     return undefined;
   }
@@ -219,7 +227,7 @@ function numeric(control, isRange) {
   let maximum = numberIn(control, "max");
   const step = stepIn(control, 1);
   const steps = (minimum ?? numberIn(control, "value") ?? 0) / step;
-  const aligned = Math.abs(steps - Math.round(steps)) < 1e-9;
+  const aligned = Math.abs(steps - Math.round(steps)) <= Math.abs(steps) * 2 ** -50;
   const anyStep = !isRange && control.getAttribute("step")?.toLowerCase() === "any";
   if (isRange) maximum = Math.max(maximum ?? 100, (minimum ??= 0));
   return { type: "number", minimum, maximum, multipleOf: aligned && !anyStep ? step : undefined };

@@ -52,7 +52,8 @@ const isFollowed = (node) =>
 function refreshForms(roots) {
   const wanted = new Map();
   for (const form of roots.flatMap((root) => selectAll(root, "form[toolname]"))) {
-    if (!isHtml(form, "form") || (isParsing() && !isFollowed(form))) continue;
+    const isUnfinished = isParsing() && !wasReopened && !isFollowed(form);
+    if (!isHtml(form, "form") || isUnfinished) continue;
     const definition = definitionOf(form);
     if (definition) wanted.set(form, definition);
     else noteOnce("undescribedForm");
@@ -101,4 +102,21 @@ function drop(registered, { form, key }) {
 
 function dropRemovedForms() {
   for (const tool of toolForms.values()) if (!isHere(tool.form)) drop(toolForms, tool);
+}
+
+/**
+ * A form that left the document or lost its name is a new tool, even if it is back by now.
+ * @param {MutationRecord[]} records
+ */
+function dropRenewedForms(records) {
+  for (const tool of [...toolForms.values()]) {
+    const { form } = tool;
+    const renews = (/** @type {MutationRecord} */ record) =>
+      record.attributeName === "toolname"
+        ? record.target === form && record.oldValue === null && attribute(form, "toolname") !== null
+        : Array.prototype.some.call(record.removedNodes, (node) => invoke(node, "contains", form));
+    if (!records.some(renews)) continue;
+    drop(toolForms, tool);
+    for (const call of formCalls.values()) if (call.form === form) call.checkForm(true);
+  }
 }

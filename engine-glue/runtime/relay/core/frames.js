@@ -6,23 +6,15 @@
  * @property {Window} view
  * @property {Element} [element]
  * @property {number} [token] Its latest document's.
- * @property {ReturnType<typeof termsOf>} [terms] As they were when that document started.
- * @property {Identity} [sleeper] That document, while it sleeps.
- * @property {boolean} [isReported] Whether the browser knows of the frame.
+ * @property {ReturnType<typeof termsOf>} terms As they were when that document started.
+ * @property {boolean} [isNeighbour] Whether that document is same-origin.
  */
 
 const ORPHANED_AFTER_MS = 2000;
-const SLEEPERS_WAIT_MS = 100;
 
 /** @type {Map<Window, Frame>} */
 const childFrames = new Map();
 let lastSlot = 0;
-
-/**
- * Frames often come in crowds, so the browser hears of the sleeping ones together.
- * @type {Set<Frame>}
- */
-const newSleepers = new Set();
 
 /** @type {Map<Element, ReturnType<typeof termsOf>>} */
 const termsAtLoad = new Map();
@@ -31,7 +23,7 @@ const greetedSinceLoad = new WeakSet();
 function joinParent() {
   greetParent({ token: relay.token });
   // The browser ignores this unless no parent has answered.
-  if (!parentRelay) setTimeout(() => tell("orphaned", {}), ORPHANED_AFTER_MS);
+  if (!relay.parent) setTimeout(() => tell("orphaned", {}), ORPHANED_AFTER_MS);
 }
 
 /**
@@ -45,7 +37,7 @@ function posted({ data, origin, source }) {
   if (greeting.sleeper && origin !== "null") greeting.sleeper.origin = origin;
   else if (greeting.sleeper && !isFile) greeting.sleeper.origin = "null";
   if (view && !view.closed) {
-    if (view !== window && view.parent === window) greeted(greeting, view);
+    if (view !== window && view.parent === window) greeted(greeting, view, false);
   } else if (!greeting.sleeper) tell("disown", { child: greeting.token });
 }
 
@@ -89,69 +81,69 @@ function frameLoaded(element) {
 /**
  * @param {Greeting} greeting
  * @param {Window} view
+ * @param {boolean} isNeighbour
  */
-function greeted({ token, sleeper }, view) {
+function greeted({ token, sleeper }, view, isNeighbour) {
   /** @type {Frame} */
   const frame = childFrames.get(view) ?? {
     slot: ++lastSlot,
     view,
-    element: elementOf(view, sleeper?.url),
+    element: elementOf(view, isNeighbour, sleeper?.url),
+    terms: termsOf(),
   };
   const { element } = frame;
   childFrames.set(view, frame);
-  if (frame.token !== token) {
+  const woke = frame.token === token;
+  if (!woke) {
     frame.terms = (element && termsAtLoad.get(element)) ?? termsOf(element);
     if (element && !termsAtLoad.has(element)) greetedSinceLoad.add(element);
   }
   frame.token = token;
-  frame.sleeper = sleeper;
-  if (!sleeper) {
-    adopt(frame);
-    return flush();
-  }
-  if (newSleepers.size === 0) setTimeout(adoptSleepers, SLEEPERS_WAIT_MS);
-  newSleepers.add(frame);
-  // A sleeper would not search itself for declared shadow roots.
-  if (/shadowrootmode/i.test(element?.getAttribute("srcdoc") ?? "")) later(() => wakeFrame(view));
-}
-
-/** @param {Frame} frame */
-function adopt(frame) {
-  const { token = 0, terms = termsOf(), sleeper } = frame;
-  newSleepers.delete(frame);
-  frame.isReported = true;
-  tell("adopt", { child: token, step: stepOf(frame), sleeper, ...terms });
-}
-
-function adoptSleepers() {
-  for (const frame of newSleepers) if (!frame.view.closed) adopt(frame);
-  newSleepers.clear();
+  frame.isNeighbour = isNeighbour;
+  tell("adopt", { child: token, step: stepOf(frame), sleeper, woke, ...frame.terms });
+  flush();
 }
 
 /** @param {Window} [view] */
 function wakeFrame(view) {
-  if (relayOf(view)) view?.dispatchEvent(new Event(ASK));
+  if (view && relayOf(view)) coreOf(view);
   else view?.postMessage(GREETING, "*");
 }
 
-/** A page that has put a form into a sleeping frame may ask for its tool at once. */
-function peekIntoSleepers() {
-  for (const { view, sleeper } of childFrames.values()) {
-    if (sleeper?.origin === relay.origin && !view.closed) relayOf(view)?.peek?.();
+/**
+ * The outermost relay that this one can reach through its parents.
+ * @returns {Relay}
+ */
+const firstNeighbour = (from = relay) => (from.parent ? firstNeighbour(from.parent) : from);
+
+/**
+ * A page can change the documents of its origin, and ask for their tools in the same task.
+ * @param {Relay} asker
+ */
+function reportTo(asker) {
+  if (asker !== relay) {
+    catchUp();
+    flush();
+  }
+  for (const { view, isNeighbour } of childFrames.values()) {
+    const neighbour = isNeighbour && !view.closed ? relayOf(view) : undefined;
+    if (neighbour?.core) neighbour.core.reportTo(asker);
+    else neighbour?.peek();
   }
 }
 
 /**
  * @param {Window} view
+ * @param {boolean} isNeighbour
  * @param {string} [url]
  * @returns {Element | undefined}
  */
-function elementOf(view, url) {
+function elementOf(view, isNeighbour, url) {
   const holdersIn = (/** @type {ParentNode} */ root) => selectAll(root, "iframe, frame, object");
   const holds = (/** @type {HTMLIFrameElement} */ element) => element.contentWindow === view;
   // An element that the child's side sees first would make it build the prototypes for it.
   const holders = holdersIn(ownDocument);
-  if (relayOf(view) && view.frameElement) return view.frameElement;
+  if (isNeighbour && view.frameElement) return view.frameElement;
   // Reading the window of a frame that is still empty makes a global object for nothing.
   return (
     holders.find((element) => element.src === url && holds(element)) ??
@@ -176,10 +168,7 @@ function survey() {
 
 /** A frame says no farewell if it sleeps or has yet to load, so its parent must notice. */
 function surveyIfRemoved() {
-  for (const { view, isReported } of childFrames.values()) {
-    if (view.closed && isReported) return survey();
-    if (view.closed) childFrames.delete(view);
-  }
+  if ([...childFrames.keys()].some((view) => view.closed)) survey();
 }
 
 /** @param {number} slot */

@@ -1,29 +1,33 @@
 // A queue whose jobs each get a task of their own, so that the page's microtasks run between them.
 
+const STEPS_PER_TASK = 128;
+
 /** @type {(() => void)[]} */
 const jobs = [];
 let jobScheduled = false;
+let isStepping = false;
+
+const isIdle = () => jobs.length === 0 && !isStepping;
 
 /**
  * Toggling it queues a task. Timers are throttled, and message ports go through another process.
- * @type {HTMLDetailsElement | undefined}
+ * @returns {HTMLDetailsElement}
  */
+const newTaskSource = () => invoke(ownDocument, "createElementNS", HTML, "details");
+
+/** @type {HTMLDetailsElement | undefined} */
 let taskSource;
 
 function scheduleJob() {
   if (jobScheduled) return;
   jobScheduled = true;
-  if (!taskSource) {
-    taskSource = /** @type {HTMLDetailsElement} */ (
-      invoke(ownDocument, "createElementNS", HTML, "details")
-    );
-    taskSource.ontoggle = runJob;
-  }
+  taskSource ??= Object.assign(newTaskSource(), { ontoggle: runJob });
   taskSource.open = !taskSource.open;
 }
 
 function runJob() {
   jobScheduled = false;
+  if (isStepping) return;
   const job = jobs.shift();
   if (jobs.length > 0) scheduleJob();
   job?.();
@@ -45,4 +49,26 @@ function later(job) {
 function soon(job) {
   jobs.unshift(job);
   scheduleJob();
+}
+
+/**
+ * Runs the page's microtasks at each `yield`, as the engine does between its own events, while the
+ * other jobs wait. Only a listener's return drains them, so one event has a listener for each step.
+ * @param {Generator} steps
+ */
+function stepThrough(steps) {
+  const source = newTaskSource();
+  let isDone = false;
+  const step = () => {
+    if (isDone) return;
+    isDone = true; // Even if it throws.
+    isDone = !!steps.next().done;
+  };
+  for (let i = 0; i < STEPS_PER_TASK; i++) source.addEventListener("toggle", () => step());
+  source.addEventListener("toggle", () => {
+    isStepping = !isDone;
+    if (isStepping) source.open = !source.open;
+    else if (jobs.length > 0) scheduleJob();
+  });
+  isStepping = source.open = true;
 }

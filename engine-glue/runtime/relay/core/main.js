@@ -8,7 +8,7 @@ function receive(message) {
       for (const route of message.routes) handWindow(route.document, follow(route));
       return toPage(message);
     case "invoke":
-      if (isFormKey(message.key)) return invokeForm(message);
+      if (isFormKey(message.key)) return stepThrough(invokeForm(message));
       soon(() => toPage({ type: "started", call: message.call }));
       return toPage(message);
     case "abort":
@@ -18,14 +18,13 @@ function receive(message) {
       return tool && highlight(tool.form);
     }
     case "survey":
-      return survey();
+      return later(survey); // After the greetings that are queued.
     case "wake":
       return wakeFrame(frameAt(message.slot));
     case "collect":
       return onceParsed(() => finish("result", { call: message.call, output: linkedData() }));
     case "query":
       catchUp(true);
-      adoptSleepers();
       if (message.question === "formFacts")
         return tell("answer", { query: message.query, text: formFacts() });
       if (message.question === "plainForms") refreshPlainForms();
@@ -53,7 +52,6 @@ function listenToWindow() {
       (event) => event.isTrusted && ownDocument === document && listener(event),
       true,
     );
-  on("DOMContentLoaded", parsed);
   on("load", loaded);
   on("pagehide", ({ persisted }) => {
     tell("bye", { persisted });
@@ -70,13 +68,10 @@ function listenToWindow() {
     on("readystatechange", reportIfLoaded);
     reportIfLoaded();
   }
-  // An element's `load` event stops short of the window.
-  invoke(ownDocument, "addEventListener", "load", elementLoaded, true);
 }
 
 function loaded() {
   catchUp(true);
-  adoptSleepers();
   if (mentionsRemovedApi()) noteOnce("removedApi");
   toPage({ type: "loaded" });
 }
@@ -103,12 +98,6 @@ function start() {
   if (read(ownDocument, "readyState") === "complete") later(loaded);
 }
 
-/** @param {Event} ask */
-function asked(ask) {
-  if (ask instanceof MessageEvent) posted(ask);
-  else offerPort();
-}
-
 function reopened() {
   hidden = false;
   rootsSuspected = true;
@@ -117,4 +106,14 @@ function reopened() {
 }
 
 /** What the sentry, and the relays of same-origin frames, need from this one. */
-const CORE = { start, asked, reopened, greeted, frameAt, takeRoot };
+const CORE = {
+  start,
+  offerPort,
+  look,
+  reopened,
+  elementLoaded,
+  greeted,
+  frameAt,
+  takeRoot,
+  reportTo,
+};

@@ -58,9 +58,9 @@ function request(type, body) {
   fewestOpenPosts = 2;
   // The page may ask before the browser has read its source.
   if (type === "list") suspectShadowRoots();
-  if (type === "list") peekIntoSleepers();
+  if (type !== "register") firstNeighbour().core?.reportTo(relay);
   // While the parser runs, each registration would have to look at the whole document.
-  if (type === "list" || (type === "register" && !isParsing())) catchUp();
+  if (type === "list" || (type === "register" && isLookDue && !isParsing())) catchUp();
   else dropRemovedForms();
   surveyIfRemoved();
   tell(type, body);
@@ -114,7 +114,10 @@ const fromPage = {
   unregister: (body) => tell("unregister", body),
   cancel: (body) => tell("cancel", body),
   progress: (body) => tell("progress", body),
-  result: (body) => finish("result", body),
+  result(body) {
+    formCalls.get(body.call)?.checkResponse();
+    finish("result", body);
+  },
   failure: (body) => finish("failure", { ...body, stack: pageStack(body.stack) }),
   hold: ({ held }) => hold(held),
   relaxed: () => tell("relaxed", {}),
@@ -128,6 +131,7 @@ const fromPage = {
 };
 
 port.addEventListener("shadow-root", () => addShadowRoot(carried()));
+port.addEventListener("greeting", (event) => posted(/** @type {MessageEvent} */ (event)));
 port.addEventListener("to-relay", (event) => {
   const { type, body } = /** @type {CustomEvent} */ (event).detail;
   if (Object.hasOwn(fromPage, type)) /** @type {any} */ (fromPage)[type](body);

@@ -2,13 +2,18 @@
 // rules are put back from their sheet's source, with attributes standing in for the pseudo-classes.
 
 const MARKERS = { form: "data-tool-form-active", submit: "data-tool-submit-active" };
-const MARKER = /\[data-(tool-(?:form|submit)-active)\]/g;
-const PSEUDO_CLASS_OR_SKIPPED =
-  /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*.*?\*\/|\\.|:(tool-(?:form|submit)-active)(?![\w-])/gis;
+/** Strings, comments, bare addresses and escapes, in which nothing has its usual meaning. */
+const LITERAL =
+  /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*.*?(?:\*\/|$)|url\((?!\s*["'])[^)]*|\\./.source;
+const PSEUDO_CLASS_OR_LITERAL = new RegExp(
+  `${LITERAL}|:(tool-(?:form|submit)-active)(?![\\w-])`,
+  "gis",
+);
+const PUNCTUATION_OR_LITERAL = new RegExp(`${LITERAL}|[{};]`, "gis");
 
 /** @param {string} css */
 const withMarkers = (css) =>
-  css.replace(PSEUDO_CLASS_OR_SKIPPED, (match, name) =>
+  css.replace(PSEUDO_CLASS_OR_LITERAL, (match, name) =>
     name ? `[data-${name.toLowerCase()}]` : match,
   );
 
@@ -24,15 +29,32 @@ const restoredSheets = new WeakSet();
 function parseRules(css) {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
-  return [...sheet.cssRules];
+  return Array.from(sheet.cssRules, (rule) => rule.cssText);
 }
 
-/** @param {string} rule */
-const isMarked = (rule) => rule.search(MARKER) >= 0;
-
-/** @param {string} source */
-const rulesWithMarkers = (source) =>
-  /:tool-/i.test(source) ? parseRules(withMarkers(source)).map((rule) => rule.cssText) : [];
+/**
+ * The source of each outermost rule that uses a pseudo-class, and of all that lies between it and the
+ * last such. The engine's own text of a rule would lose shorthands that hold `var()`.
+ * @param {string} css
+ */
+function rulesToRestore(css) {
+  /** @type {{ before: string, rule: string }[]} */
+  const found = [];
+  if (!/:tool-/i.test(css)) return found;
+  let [depth, start, lastEnd] = [0, 0, 0];
+  for (const { 0: token, index } of `${css}}`.matchAll(PUNCTUATION_OR_LITERAL)) {
+    if (token === "{") depth++;
+    if (token === "}") depth = index < css.length ? Math.max(depth - 1, 0) : 0;
+    if (depth > 0 || (token !== "}" && token !== ";")) continue;
+    const rule = css.slice(start, index + 1);
+    if (withMarkers(rule) !== rule) {
+      found.push({ before: css.slice(lastEnd, start), rule });
+      lastEnd = index + 1;
+    }
+    start = index + 1;
+  }
+  return found;
+}
 
 /**
  * @param {string} url
@@ -75,18 +97,38 @@ function restoreSheet(sheet, root) {
   const source = url ? sheetSources.get(url) : sheet.ownerNode?.textContent;
   if (!source) return;
   restoredSheets.add(sheet);
-  const rules = rulesWithMarkers(source);
-  if (!rules.some(isMarked)) return;
-
-  const first = importsOf(sheet)?.length ?? 0;
-  rules.forEach((rule, place) => {
-    if (!isMarked(rule)) return;
-    const index = Math.min(first + place, sheet.cssRules.length);
-    const partlySurvived = parseRules(rule.replace(MARKER, ":$1")).length > 0;
-    if (partlySurvived && index < sheet.cssRules.length) sheet.deleteRule(index);
-    sheet.insertRule(rule, index);
-  });
+  const rules = rulesToRestore(source);
+  if (rules.length === 0) return;
+  insertRules(sheet, rules);
   if (sheet.parentStyleSheet) reapply(outermost(sheet));
+}
+
+/**
+ * The page may have edited the sheet, so each place is found by the text of the rules around it.
+ * @param {CSSStyleSheet} sheet
+ * @param {ReturnType<typeof rulesToRestore>} rules
+ */
+function insertRules(sheet, rules) {
+  const texts = Array.from(sheet.cssRules, (rule) => rule.cssText);
+  const first = texts.findLastIndex((text) => /^@(import|namespace)/.test(text)) + 1;
+  let place = 0;
+  for (const { before, rule } of rules) {
+    const others = parseRules(before);
+    const expected = Math.min(place + others.length, texts.length);
+    if (others.length > 0)
+      place = texts.indexOf(others[others.length - 1], expected - 1) + 1 || expected;
+    place = Math.max(place, first);
+    // The engine keeps what it can of a rule, such as the rest of an `@media` block.
+    const remnant = texts.indexOf(parseRules(rule)[0], place);
+    if (remnant >= 0) place = remnant;
+    try {
+      sheet.insertRule(withMarkers(rule), place);
+    } catch {
+      continue; // It has some other fault too.
+    }
+    texts.splice(place++, remnant >= 0 ? 1 : 0, "");
+    if (remnant >= 0) sheet.deleteRule(place);
+  }
 }
 
 /**

@@ -33,9 +33,6 @@ let blindLooks = window === top ? BLIND.looks : 0;
 let paidOffAt = 0;
 /** @type {number | undefined} */
 let pauseTimer;
-let slowToParse = false;
-/** @type {number | undefined} */
-let parserTimer;
 
 /** @param {ShadowRoot} root */
 function addShadowRoot(root) {
@@ -80,7 +77,7 @@ function findShadowRoots(root) {
  */
 function passOn(root) {
   const view = read(root.ownerDocument, "defaultView");
-  if (view && root.isConnected && relayOf(view)?.peek) relayOf(view)?.wake().takeRoot(root);
+  if (view && root.isConnected) coreOf(view)?.takeRoot(root);
 }
 
 /**
@@ -100,16 +97,21 @@ function allRoots(which = "known") {
   return [ownDocument, ...roots.filter(isHere)];
 }
 
-/**
- * About how many nodes were observed. Reading a record has a cost too, so only the first are read.
- * @param {MutationRecord[]} records
- */
-const nodesIn = (records) =>
-  records.slice(0, 4).reduce((sum, { removedNodes }) => sum + removedNodes.length, records.length);
+/** @param {MutationRecord[]} records */
+function observed(records) {
+  // Reading a record has a cost too, so only the first are counted.
+  const nodes = records
+    .slice(0, 4)
+    .reduce((sum, it) => sum + it.removedNodes.length, records.length);
+  changed();
+  if (nodes <= BLIND.afterNodes) dropRenewedForms(records);
+  else if (formCalls.size === 0) blindLooks = BLIND.looks;
+}
 
-function changed(nodes = 0) {
+function changed() {
+  const records = observer?.takeRecords();
   observer?.disconnect();
-  if (nodes > BLIND.afterNodes && formCalls.size === 0) blindLooks = BLIND.looks;
+  if (records?.length) return observed(records);
   stale = true;
   if (isLookDue) return;
   isLookDue = true;
@@ -137,16 +139,8 @@ function sighted(what) {
  */
 function watchNewDocument() {
   stale = isLookDue = rootsToFind = true;
-  slowToParse = false;
   clearTimeout(pauseTimer);
-  clearTimeout(parserTimer);
-  if (!isParsing()) return look();
-  parserTimer = setTimeout(() => ((slowToParse = true), look()), LONGEST_PAUSE_MS);
-}
-
-function parsed() {
-  clearTimeout(parserTimer);
-  look();
+  if (isReadable || !isParsing()) look();
 }
 
 function look() {
@@ -157,7 +151,7 @@ function look() {
   refreshForms(roots);
   restoreRules(roots);
   surveyIfRemoved();
-  if (isParsing() && !slowToParse) return;
+  if (isParsing() && !isReadable) return;
 
   const end = performance.now();
   // Only a look that finds no new form is waste.
@@ -174,18 +168,24 @@ function look() {
 /** @param {Node[]} roots */
 function observe(roots) {
   stale = false;
-  observer ??= new MutationObserver((records) => changed(nodesIn(records)));
+  observer ??= new MutationObserver(observed);
   const hasForms = toolForms.size > 0;
   const attributeFilter = FORM_ATTRIBUTES.split(" ", hasForms ? undefined : 2);
-  const options = { subtree: true, childList: true, characterData: hasForms, attributeFilter };
+  const options = {
+    subtree: true,
+    childList: true,
+    characterData: hasForms,
+    attributeFilter,
+    attributeOldValue: true,
+  };
   for (const root of roots) observer.observe(root, options);
 }
 
 /** Brings the forms up to date. What this very task added waits for a later one, unless `all`. */
 function catchUp(all = false) {
   const wasStale = stale;
-  const records = observer?.takeRecords().length;
-  if (records) changed(records);
+  const records = observer?.takeRecords();
+  if (records?.length) observed(records);
   if (all ? stale : wasStale) look();
   else dropRemovedForms();
 }
