@@ -168,7 +168,7 @@ test("waitForToolsUntil throws under tools=() in a document's first script", asy
 }).gives("throws NotAllowedError", {
   chromium: "throws TypeError",
   webkit: "ok",
-  because: "Headers reach only the browser's process, which no script can ask synchronously.",
+  because: "Headers reach only the browser's process, and messages to it are asynchronous.",
 });
 
 test("a header counts however its address is escaped", () =>
