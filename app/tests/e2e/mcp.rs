@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::shopping::shows_card;
-use crate::support::{Desktop, Wrybill, until, wrybill};
+use crate::support::{Desktop, Site, Wrybill, until, wrybill};
 
 const CURRENT: &str = "2026-07-28";
 const OLDER: &str = "2025-11-25";
@@ -86,6 +86,20 @@ fn with_a_window_a_consequential_call_asks_by_a_card() {
         desktop.click(1166, 753);
         !shows_card(&desktop.screenshot())
     });
+    let run = client.finish();
+    assert_eq!(run.code, Some(0), "{}", run.stderr);
+}
+
+#[test]
+fn a_private_window_is_not_listed_and_does_not_take_over() {
+    let (site, desktop) = (Site::new(""), Desktop::new());
+    let mut client = desktop.open(client("private_window", OLDER), "First");
+    desktop.press("ctrl+shift+n");
+    desktop.focus("New tab.*private");
+    desktop.go_to(&site.titled("Secret", ""));
+    desktop.window("Secret");
+    desktop.focus("First");
+    desktop.press("ctrl+shift+w");
     let run = client.finish();
     assert_eq!(run.code, Some(0), "{}", run.stderr);
 }

@@ -271,6 +271,19 @@ const scenarios = {
     return mcp;
   },
 
+  /** The user opens a private window, and then closes the other. */
+  async private_window() {
+    const [, mcp] = await visit({ "/": "<title>First</title>" }, { flags: [] });
+    const watch = async () => {
+      for (;;) {
+        assert.doesNotMatch(JSON.stringify(await mcp.raw("list_pages")), /Secret/);
+        await pause(20);
+      }
+    };
+    await assert.rejects(watch, /Connection closed|Not connected/);
+    return mcp;
+  },
+
   async waiting_form() {
     const page = `<form toolname=f tooldescription=F><input name=a><button></button></form>
       <script>tool("waits", () => document.forms[0].matches(":tool-form-active"))</script>`;
