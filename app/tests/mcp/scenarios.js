@@ -280,8 +280,8 @@ const scenarios = {
         await pause(20);
       }
     };
-    await assert.rejects(watch, /Connection closed|Not connected/);
-    return mcp;
+    await assert.rejects(watch, /Connection closed|Not connected|EPIPE/);
+    return mcp.client; // The server has gone first, so a broken pipe is no fault.
   },
 
   async waiting_form() {
