@@ -31,6 +31,13 @@ for (const [title, text] of [
     "a sheet with comments and strings",
     `/* it's */ a::after { content: ":tool-form-active" } ${RULE}`,
   ],
+  ["a sheet in an HTML comment", `<!-- ${RULE} -->`],
+  [
+    "a rule after imports and a repeated rule",
+    `@layer a; @import "${css(A, "a {}")}"; @import "${css(A, "b {}")}";
+     a { order: 2 } form[toolname] { order: 0 } a { order: 2 } ${RULE}`,
+  ],
+  ["a rule after a layer statement", `a {} form[toolname] { order: 0 } @layer a; a {} ${RULE}`],
   ["a rule after an invalid one", `:nonsense { order: 3 } form[toolname] { order: 0 } ${RULE}`],
   ["a sheet with a comment mark in a bare address", `a { background: url(data:,/*) } ${RULE}`],
   ["@import", `@import "${css(A, RULE)}"; a {}`],
@@ -195,3 +202,26 @@ test("a rule keeps its place in a sheet that the page has edited", async () => {
   const form = await addForm("<button></button>", "");
   return [await orders(form), getComputedStyle(form).color];
 }).gives(["0 1 0", "rgb(1, 2, 3)"]);
+
+for (const [title, text] of [
+  ["@media", `@media screen { body { order: 5 } ${RULE} }`],
+  ["a nested rule", `body { order: 5; ${RULE} order: 6 }`],
+]) {
+  const html = `${link(css(B, text))}<style>body { order: 7 }</style>${FORM}`;
+  test(`the rest of ${title} from another origin keeps its place`, { html }, async () => [
+    await orders($("form")),
+    getComputedStyle(document.body).order,
+  ]).gives(["0 1 0", "7"]);
+}
+
+test("a rule after a very long string", { html: FORM }, () => {
+  const style = document.head.appendChild(document.createElement("style"));
+  style.textContent = `a { content: "${"x".repeat(4e6)}" } ${RULE}`;
+  return orders($("form"));
+}).gives("0 1 0");
+
+test(
+  "an animation may have a pseudo-class's name",
+  { html: `<style>body{animation:tool-form-active 1s;${RULE}}</style>${FORM}` },
+  async () => [await orders($("form")), getComputedStyle(document.body).animationName],
+).gives(["0 1 0", "tool-form-active"]);

@@ -103,3 +103,26 @@ for (const [title, renew] of [
     return [await within(looseOutcome(result)), await log.take(2)];
   }).gives([REFUSED, ["toolchange", "toolchange"]]);
 }
+
+test("forms that move with their host stay listed, and go when removed", async () => {
+  const root = shadow("open");
+  root.innerHTML = formHtml("f", "<button></button>") + formHtml("g", "<input name=a>");
+  await listed("g");
+  const { result } = await start("f");
+  await quiet();
+  document.body.append("An earlier change");
+  await null;
+  root.lastChild.a.required = true;
+  document.body.prepend(root.host);
+  const ending = await within(looseOutcome(result));
+  await quiet();
+  const moved = await names();
+  root.lastChild.remove();
+  return [ending, moved, await names()];
+}).gives([REFUSED, ["f", "g"], ["f"]]);
+
+test("a button that filling makes an ordinary one does not stop the submission", async () => {
+  const form = answer(await addForm("<input name=a><button></button>"));
+  form.a.oninput = () => ($("button").type = "button");
+  return outcome(call("f", { a: "1" }));
+}).gives("a=1");

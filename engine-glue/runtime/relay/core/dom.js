@@ -53,4 +53,14 @@ const isElement = (node) => !!node && read(node, "nodeType") === Node.ELEMENT_NO
 /** @param {Node} node */
 const isHere = (node) => read(node, "isConnected") && read(node, "ownerDocument") === ownDocument;
 
+/**
+ * A shadow root's is its host.
+ * @param {Node} node
+ * @returns {Node | null}
+ */
+const parentOf = (node) =>
+  read(node, "nodeType") === Node.DOCUMENT_FRAGMENT_NODE
+    ? (/** @type {ShadowRoot} */ (node).host ?? null)
+    : read(node, "parentNode");
+
 const isParsing = () => read(ownDocument, "readyState") === "loading";

@@ -41,7 +41,23 @@ function copiesOf(address, media, seen) {
   if (!rules) return copies;
   const copy = new CSSStyleSheet({ baseURL: url });
   copy.replaceSync(media.reduce((css, query) => `@media ${query} { ${css} }`, rules));
+  keepMarked(copy);
   return [...copies, copy];
+}
+
+/**
+ * The original sheet has kept the rest of each block, in its rightful place in the cascade.
+ * @param {CSSStyleSheet | CSSGroupingRule} block
+ */
+function keepMarked(block) {
+  const isMarked = (/** @type {string} */ css) => css.includes("[data-tool-");
+  for (let i = block.cssRules.length - 1; i >= 0; i--) {
+    const rule = /** @type {CSSStyleRule} */ (block.cssRules[i]);
+    if (isMarked(rule.selectorText ?? rule.cssText.split("{", 1)[0])) continue;
+    if (rule.style) rule.style.cssText = "";
+    if (rule.cssRules && isMarked(rule.cssText)) keepMarked(rule);
+    else block.deleteRule(i);
+  }
 }
 
 /** The page may have replaced its adopted sheets, or removed the sheet that was copied. */

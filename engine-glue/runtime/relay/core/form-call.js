@@ -92,7 +92,9 @@ class FormCall {
     if (!isHere(form)) return this.#failForChange();
     this.#definition = JSON.stringify(definitionOf(form, true));
     // Filling may have made the page draw the button anew.
-    if (this.#button && this.#button.form !== form) this.#button = submitButtonOf(form);
+    const button = this.#button;
+    if (button && (button.form !== form || !isSubmitButton(button)))
+      this.#button = submitButtonOf(form);
     this.#mark();
     this.#listen();
     carry(form);
@@ -206,12 +208,17 @@ class FormCall {
     return action.href.split("#")[0] === here;
   }
 
-  checkForm(wasMoved = false) {
+  /** The next check will find the form changed. */
+  outdate() {
+    if (this.#stage !== "dispatching") this.#definition = "";
+  }
+
+  checkForm() {
     if (this.#stage === "dispatching" || this.#outlivesForm || !formCalls.has(this.id)) return;
     const isSame =
       isHere(this.form) && JSON.stringify(definitionOf(this.form, true)) === this.#definition;
     // A page that patches its DOM from a template takes the markers off.
-    if (isSame && !wasMoved) this.#mark();
+    if (isSame) this.#mark();
     else this.#failForChange();
   }
 

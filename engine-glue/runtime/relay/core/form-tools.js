@@ -43,10 +43,7 @@ function definitionOf(form, settled) {
  * @param {Node | null} node
  * @returns {boolean}
  */
-const isFollowed = (node) =>
-  !!node &&
-  (!!read(node, "nextSibling") ||
-    isFollowed(read(node, "parentNode") ?? read(/** @type {ShadowRoot} */ (node), "host")));
+const isFollowed = (node) => !!node && (!!read(node, "nextSibling") || isFollowed(parentOf(node)));
 
 /** @param {ParentNode[]} roots */
 function refreshForms(roots) {
@@ -108,15 +105,13 @@ function dropRemovedForms() {
  * A form that left the document or lost its name is a new tool, even if it is back by now.
  * @param {MutationRecord[]} records
  */
-function dropRenewedForms(records) {
-  for (const tool of [...toolForms.values()]) {
-    const { form } = tool;
-    const renews = (/** @type {MutationRecord} */ record) =>
-      record.attributeName === "toolname"
-        ? record.target === form && record.oldValue === null && attribute(form, "toolname") !== null
-        : Array.prototype.some.call(record.removedNodes, (node) => invoke(node, "contains", form));
-    if (!records.some(renews)) continue;
-    drop(toolForms, tool);
-    for (const call of formCalls.values()) if (call.form === form) call.checkForm(true);
-  }
+function outdateRenewedForms(records) {
+  const removed = new Set(records.flatMap((record) => [...record.removedNodes]));
+  const named = records.filter((it) => it.attributeName === "toolname" && it.oldValue === null);
+  const renamed = new Set(named.map((record) => record.target));
+  /** @type {(node: Node | null) => boolean} */
+  const hasLeft = (node) => !!node && (removed.has(node) || hasLeft(parentOf(node)));
+  const isRenewed = (/** @type {HTMLFormElement} */ form) => renamed.has(form) || hasLeft(form);
+  for (const tool of toolForms.values()) if (isRenewed(tool.form)) tool.signature = "";
+  for (const call of formCalls.values()) if (isRenewed(call.form)) call.outdate();
 }

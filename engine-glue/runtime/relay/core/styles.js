@@ -4,11 +4,11 @@
 const MARKERS = { form: "data-tool-form-active", submit: "data-tool-submit-active" };
 /** Strings, comments, bare addresses and escapes, in which nothing has its usual meaning. */
 const LITERAL =
-  /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\*.*?(?:\*\/|$)|url\((?!\s*["'])[^)]*|\\./.source;
-const PSEUDO_CLASS_OR_LITERAL = new RegExp(
-  `${LITERAL}|:(tool-(?:form|submit)-active)(?![\\w-])`,
-  "gis",
-);
+  /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|\/\*.*?(?:\*\/|$)|url\((?!\s*["'])[^)]*|\\./
+    .source;
+/** Unless what follows ends a declaration, as in `animation:tool-form-active 1s;`. */
+const PSEUDO_CLASS = /:(tool-(?:form|submit)-active)(?![\w-]|[^{;}"'[/]{0,200}[;}])/.source;
+const PSEUDO_CLASS_OR_LITERAL = new RegExp(`${LITERAL}|${PSEUDO_CLASS}`, "gis");
 const PUNCTUATION_OR_LITERAL = new RegExp(`${LITERAL}|[{};]`, "gis");
 
 /** @param {string} css */
@@ -46,7 +46,7 @@ function rulesToRestore(css) {
     if (token === "{") depth++;
     if (token === "}") depth = index < css.length ? Math.max(depth - 1, 0) : 0;
     if (depth > 0 || (token !== "}" && token !== ";")) continue;
-    const rule = css.slice(start, index + 1);
+    const rule = css.slice(start, index + 1).replace(/^\s*<!--/, "");
     if (withMarkers(rule) !== rule) {
       found.push({ before: css.slice(lastEnd, start), rule });
       lastEnd = index + 1;
@@ -110,14 +110,13 @@ function restoreSheet(sheet, root) {
  */
 function insertRules(sheet, rules) {
   const texts = Array.from(sheet.cssRules, (rule) => rule.cssText);
-  const first = texts.findLastIndex((text) => /^@(import|namespace)/.test(text)) + 1;
-  let place = 0;
+  let place = texts.findLastIndex((text) => /^@(import|namespace)/.test(text)) + 1;
   for (const { before, rule } of rules) {
-    const others = parseRules(before);
+    // These may precede the imports, and so be behind `place` already.
+    const others = parseRules(before).filter((text) => !/^@(namespace|layer[^{]*;$)/.test(text));
     const expected = Math.min(place + others.length, texts.length);
     if (others.length > 0)
       place = texts.indexOf(others[others.length - 1], expected - 1) + 1 || expected;
-    place = Math.max(place, first);
     // The engine keeps what it can of a rule, such as the rest of an `@media` block.
     const remnant = texts.indexOf(parseRules(rule)[0], place);
     if (remnant >= 0) place = remnant;

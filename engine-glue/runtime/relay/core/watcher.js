@@ -103,15 +103,13 @@ function observed(records) {
   const nodes = records
     .slice(0, 4)
     .reduce((sum, it) => sum + it.removedNodes.length, records.length);
+  if (nodes > BLIND.afterNodes && formCalls.size === 0) blindLooks = BLIND.looks;
+  else if (toolForms.size > 0) outdateRenewedForms(records);
   changed();
-  if (nodes <= BLIND.afterNodes) dropRenewedForms(records);
-  else if (formCalls.size === 0) blindLooks = BLIND.looks;
 }
 
 function changed() {
-  const records = observer?.takeRecords();
-  observer?.disconnect();
-  if (records?.length) return observed(records);
+  if (formCalls.size === 0) observer?.disconnect();
   stale = true;
   if (isLookDue) return;
   isLookDue = true;
