@@ -1,5 +1,7 @@
 //! What the browser's agent is told when a call navigates, waits or is cut short.
 
+use std::net::TcpListener;
+
 use serde_json::{Value, json};
 
 use crate::support::{Page, Site, dead_url, wrybill};
@@ -98,6 +100,25 @@ fn a_target_frame_gives_its_next_document_however_it_came_to_be() {
     let page = form("action=/receipt target=side") + "<iframe name=side sandbox>";
     let outcome = call(&site.serve("/", Page::html(&page)));
     assert_ends(&outcome, "unknown", "another origin");
+}
+
+#[test]
+fn a_target_frame_that_has_yet_to_load_gives_its_next_document() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = silent.local_addr().unwrap();
+    let side = format!("<iframe name=side src=http://{address}></iframe>");
+    let form = form("action=/receipt target=side");
+    let site = Site::new("");
+    site.serve("/receipt", Page::raw("text/html", RECEIPT));
+    site.serve("/form", Page::html(&form));
+    for page in [
+        format!("{side}{form}"),
+        format!("{side}<iframe src=/form></iframe>"),
+        format!("<iframe srcdoc='{side}'></iframe><iframe src=/form></iframe>"),
+    ] {
+        let outcome = call(&site.serve("/", Page::html(&page)));
+        assert_eq!(outcome["output"], receipt(), "{page}");
+    }
 }
 
 #[test]

@@ -12,18 +12,24 @@ test("microtasks run after each of filling's events", async () => {
   return (await log.take(10)).join(" ");
 }).gives("input change input change submit".replace(/\w+/g, "$& microtask"));
 
-test("a timer that filling starts runs after the submission", async () => {
-  const form = answer(await addForm("<input name=a>"));
-  form.a.onchange = () => setTimeout(() => log.add("timer"));
-  log.events(form, "submit");
-  await call("f", { a: "1" });
-  return log.take(2);
-}).gives(["submit", "timer"]);
-
-test("a form of several hundred fields is filled whole and in order", async () => {
-  const input = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [`a${i}`, `${i}`]));
+async function longForm(length) {
+  const input = Object.fromEntries(Array.from({ length }, (_, i) => [`a${i}`, `${i}`]));
   const controls = Object.keys(input).map((name) => `<input name=${name}>`);
-  answer(await addForm(controls.join("")));
+  return { input, form: answer(await addForm(controls.join(""))) };
+}
+
+for (const length of [1, 300]) {
+  test(`filling ${length} of a form's fields and submitting it take one task`, async () => {
+    const { input, form } = await longForm(length);
+    form.a0.onchange = () => setTimeout(() => log.add("timer"));
+    log.events(form, "submit");
+    await call("f", input);
+    return log.take(2);
+  }).gives(["submit", "timer"]);
+}
+
+test("a form of over a thousand fields is filled whole and in order", async () => {
+  const { input } = await longForm(1100);
   return (await call("f", input)) === `${new URLSearchParams(input)}`;
 }).gives(true);
 

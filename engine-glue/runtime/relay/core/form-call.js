@@ -26,8 +26,19 @@ const submitButtonOf = (form) =>
 const failCall = (call, name, message) => finish("failure", { call, error: { name, message } });
 
 /** @param {{ call: number, key: number, input: string }} invocation */
-function* invokeForm({ call, key, input }) {
+function callForm({ call, key, input }) {
   const tool = formsByKey.get(key);
+  const controls = tool ? read(tool.form, "elements").length : 0;
+  // Two events for each control, then the submission, its conclusion and `toolactivated`.
+  stepThrough(stepsOfCall(call, tool, input), 2 * controls + 3);
+}
+
+/**
+ * @param {number} call
+ * @param {FormTool | undefined} tool
+ * @param {string} input
+ */
+function* stepsOfCall(call, tool, input) {
   if (!tool || !isHere(tool.form)) return failCall(call, "NotFoundError", "The form is gone.");
   const { form, kind, name } = tool;
   try {
@@ -193,6 +204,7 @@ class FormCall {
       (method !== "post" && !target && this.#onlyScrollsTo(action));
     this.close();
     if (loadsNothing) return finish("result", { call: id, output: null });
+    if (target) reportEmptyFrames(target, top ?? window);
     tell("submitted", { call: id, target, action: action.href });
   }
 

@@ -104,6 +104,22 @@ function greeted({ token, sleeper }, view, isNeighbour) {
   flush();
 }
 
+/**
+ * No script runs in a frame that waits for its first document, yet a form can name it as its target.
+ * @param {string} name
+ * @param {Window} view
+ */
+function reportEmptyFrames(name, view) {
+  for (let i = 0; i < view.length; i++) reportEmptyFrames(name, view[i]);
+  try {
+    if (view.name !== name || relayOf(view)) return;
+  } catch {
+    return; // It is of another origin.
+  }
+  const sleeper = { ...identity, url: "about:blank", name };
+  coreOf(view.parent)?.greeted({ token: 0, sleeper }, view, true);
+}
+
 /** @param {Window} [view] */
 function wakeFrame(view) {
   if (view && relayOf(view)) coreOf(view);

@@ -1,6 +1,7 @@
 // A queue whose jobs each get a task of their own, so that the page's microtasks run between them.
 
-const STEPS_PER_TASK = 128;
+/** Adding a listener takes longer for each that is there already. */
+const MOST_STEPS_PER_TASK = 2048;
 
 /** @type {(() => void)[]} */
 const jobs = [];
@@ -55,8 +56,9 @@ function soon(job) {
  * Runs the page's microtasks at each `yield`, as the engine does between its own events, while the
  * other jobs wait. Only a listener's return drains them, so one event has a listener for each step.
  * @param {Generator} steps
+ * @param {number} expected So many steps share a task, and so a layout.
  */
-function stepThrough(steps) {
+function stepThrough(steps, expected) {
   const source = newTaskSource();
   let isDone = false;
   const step = () => {
@@ -64,7 +66,8 @@ function stepThrough(steps) {
     isDone = true; // Even if it throws.
     isDone = !!steps.next().done;
   };
-  for (let i = 0; i < STEPS_PER_TASK; i++) source.addEventListener("toggle", () => step());
+  const count = Math.min(expected, MOST_STEPS_PER_TASK);
+  for (let i = 0; i < count; i++) source.addEventListener("toggle", () => step());
   source.addEventListener("toggle", () => {
     isStepping = !isDone;
     if (isStepping) source.open = !source.open;

@@ -8,7 +8,7 @@ function receive(message) {
       for (const route of message.routes) handWindow(route.document, follow(route));
       return toPage(message);
     case "invoke":
-      if (isFormKey(message.key)) return stepThrough(invokeForm(message));
+      if (isFormKey(message.key)) return callForm(message);
       soon(() => toPage({ type: "started", call: message.call }));
       return toPage(message);
     case "abort":
