@@ -121,31 +121,31 @@ fn a_cached_page_returns_with_its_tools_and_its_call() {
 }
 
 #[test]
-fn a_frame_may_first_use_the_api_as_its_page_returns() {
-    let site = Site::new(
-        "<iframe src=/open></iframe><iframe src=/closed></iframe>
-         <script>onload = () => setTimeout(() => (location = '/away'))</script>",
-    );
-    site.serve(
-        "/away",
-        Page::html("<script>onload = () => setTimeout(() => history.back())</script>"),
-    );
-    let frame = Page::raw(
-        "text/html",
-        "<script>onpageshow = async ({ persisted }) => {
-           if (!persisted) return;
-           const answer = await document['model' + 'Context'].getTools().catch(({ name }) => name);
-           parent.answers = { ...parent.answers, [location.pathname]: answer };
-           if (Object.keys(parent.answers).length === 2) parent.eval('report(answers)');
-         }</script>",
-    );
-    site.serve("/open", frame.clone());
-    site.serve("/closed", frame.header("Permissions-Policy", "tools=()"));
-    let _browser = wrybill(&["--headless", &site.url()]).start();
-    assert_eq!(
-        site.report(),
-        json!({ "/open": [], "/closed": "NotAllowedError" })
-    );
+fn a_frame_may_first_use_the_api_as_its_page_leaves_or_returns() {
+    for event in ["pagehide", "pageshow"] {
+        let site = Site::new(
+            "<iframe src=/open></iframe><iframe src=/closed></iframe>
+             <script>onload = () => setTimeout(() => (location = '/away'))</script>",
+        );
+        site.serve(
+            "/away",
+            Page::html("<script>onload = () => setTimeout(() => history.back())</script>"),
+        );
+        let script = format!(
+            "<script>on{event} = async ({{ persisted }}) => {{
+               if (!persisted) return;
+               const answer = await document['model' + 'Context'].getTools().catch((it) => it.name);
+               parent.answers = {{ ...parent.answers, [location.pathname]: answer }};
+               if (Object.keys(parent.answers).length === 2) parent.eval('report(answers)');
+             }}</script>"
+        );
+        let frame = Page::raw("text/html", script);
+        site.serve("/open", frame.clone());
+        site.serve("/closed", frame.header("Permissions-Policy", "tools=()"));
+        let _browser = wrybill(&["--headless", &site.url()]).start();
+        let wanted = json!({ "/open": [], "/closed": "NotAllowedError" });
+        assert_eq!(site.report(), wanted, "{event}");
+    }
 }
 
 #[test]

@@ -116,12 +116,30 @@ function somethingLoaded(event) {
   if (relay.core || window.length > 0) wake().elementLoaded(event);
 }
 
+/** Between `pagehide` and `pageshow`. */
+let hidden = false;
+
+/**
+ * The page's own listener may yet wake the relay, which can join the page only when that returns.
+ * @param {PageTransitionEvent} event
+ */
+function leaving({ isTrusted, persisted }) {
+  if (relay.core || !isTrusted || !persisted) return;
+  hidden = true;
+  const returned = () => {
+    hidden = false;
+    relay.core?.join();
+  };
+  addEventListener("pageshow", returned, { capture: true, once: true });
+}
+
 function standGuard() {
   isReadable = false;
   clearTimeout(peekTimer);
   peekTimer = setTimeout(checkParsed, PARSING_MS);
   addEventListener(ASK, answer, true);
   addEventListener("DOMContentLoaded", checkParsed, true);
+  addEventListener("pagehide", leaving, true);
   // An element's `load` event stops short of the window.
   EventTarget.prototype.addEventListener.call(ownDocument, "load", somethingLoaded, true);
 }

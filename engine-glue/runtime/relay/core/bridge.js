@@ -15,8 +15,6 @@ let openPosts = 0;
 /** A second post lets the browser speak twice without waiting, which only a page with tools needs. */
 let fewestOpenPosts = 1;
 let flushScheduled = false;
-/** Between `pagehide` and `pageshow`. */
-let hidden = false;
 
 const isBacklogged = () => outbox.length >= LIMITS.backlog;
 

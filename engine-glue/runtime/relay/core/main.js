@@ -90,8 +90,12 @@ function elementLoaded({ target }) {
 
 function start() {
   offerPort();
-  listenToWindow();
   tell("hello", { ...identity, top: window === top, started: performance.timeOrigin });
+  if (!hidden) join();
+}
+
+function join() {
+  listenToWindow();
   keepListening();
   if (window !== top) joinParent();
   watchNewDocument();
@@ -108,6 +112,7 @@ function reopened() {
 /** What the sentry, and the relays of same-origin frames, need from this one. */
 const CORE = {
   start,
+  join,
   offerPort,
   look,
   reopened,
