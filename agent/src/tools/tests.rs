@@ -147,3 +147,20 @@ fn references_cannot_multiply_a_schema() {
     let deep = json!({ "$defs": definitions, "$ref": "#/%24defs/d0" });
     assert!(crate::Schema::try_compile(&deep).is_err_and(|cause| cause.contains("too large")));
 }
+
+#[test]
+fn a_name_that_meant_one_sites_tool_never_reaches_anothers() {
+    let mut catalog = Catalog::default();
+    for site in [0, 1] {
+        catalog.update(
+            None,
+            &[tool((site, "search".into()))],
+            &ChatState::default(),
+        );
+    }
+    assert!(catalog.get("search").is_none());
+    assert_eq!(
+        catalog.get("search_2").unwrap().tool.origin,
+        Origin::Opaque(1)
+    );
+}

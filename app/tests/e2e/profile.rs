@@ -206,6 +206,40 @@ fn clearing_removes_history_and_logins() {
 }
 
 #[test]
+fn a_page_cannot_flood_the_history() {
+    let (site, desktop, profile) = (Site::new(""), Desktop::new(), TempDir::new().unwrap());
+    let script = "<script>let presses = 0; onkeyup = () => {
+        if (++presses === 7) history.pushState(null, '', '#' + 'x'.repeat(9000));
+        if (presses === 8) location = '/last';
+        else document.title = `Press ${presses}`;
+    }</script>";
+    let page = site.titled("Busy", &format!("{RED}{script}"));
+    site.serve("/last", Page::html("<title>Last</title>"));
+    let _browser = desktop.open(wrybill(&[&page]).profile(profile.path()), "Busy");
+    desktop.wait_for_red_page();
+    for presses in 1..=7 {
+        desktop.press("x");
+        desktop.window(&format!("Press {presses}"));
+    }
+    desktop.press("x");
+    let titles = || {
+        column(
+            profile.path(),
+            "SELECT title FROM history ORDER BY title DESC",
+        )
+    };
+    until("the last visit is saved", || {
+        titles().contains(&"Last".into())
+    });
+    // The visit may have begun with an empty title.
+    let titles = titles();
+    assert!(
+        titles == ["Press 3", "Last"] || titles == ["Press 4", "Last"],
+        "{titles:?}"
+    );
+}
+
+#[test]
 fn a_second_launch_hands_over_its_urls() {
     let (site, desktop, folder) = (Site::new(""), Desktop::new(), TempDir::new().unwrap());
     let profile = folder

@@ -13,7 +13,7 @@ use crate::support::{Desktop, Page, RED, Session, Site, dead_url, until, wrybill
 #[test]
 fn dialogs_are_answered_by_keyboard() {
     let (site, desktop) = (Site::new(""), Desktop::new());
-    let script = "<script>onkeyup = ({ key }) => key === 'x' && report([confirm('Sure?'), confirm('Really?'), prompt('Name?', 'Old '), alert('Done')])</script>";
+    let script = "<script>onkeyup = ({ key }) => key === 'x' && report([confirm('Sure?'), confirm('Really?'), prompt('Name?', 'Old '), prompt('Any more?'), alert('Done')])</script>";
     let _browser = desktop.open(
         wrybill(&[&site.titled("Dialogs", &format!("{RED}{script}"))]),
         "Dialogs",
@@ -21,7 +21,14 @@ fn dialogs_are_answered_by_keyboard() {
     desktop.wait_for_red_page();
     desktop.press("x");
     let mut last = desktop.screenshot().words();
-    for keys in ["Return", "Escape", "n e w Return", "Return"] {
+    // Undo must not bring back what an earlier dialog held.
+    for keys in [
+        "Return",
+        "Escape",
+        "n e w Return",
+        "ctrl+z Return",
+        "Return",
+    ] {
         last = crate::support::eventually("the next dialog shows", || {
             Some(desktop.screenshot())
                 .filter(|screen| screen.at(446, 78) == Color32::WHITE)
@@ -30,7 +37,7 @@ fn dialogs_are_answered_by_keyboard() {
         });
         desktop.press(keys);
     }
-    assert_eq!(site.report(), json!([true, false, "Old new", null]));
+    assert_eq!(site.report(), json!([true, false, "Old new", "", null]));
 }
 
 #[test]
