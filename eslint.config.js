@@ -23,7 +23,11 @@ export default [
   {
     rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" },
   },
-  { files: nodeScripts, languageOptions: { globals: globals.node } },
+  {
+    files: nodeScripts,
+    languageOptions: { globals: globals.node },
+    rules: { "no-unused-vars": ["error", { ignoreUsingDeclarations: true }] },
+  },
   {
     ignores: nodeScripts,
     languageOptions: {
@@ -45,10 +49,8 @@ export default [
     },
   },
   {
-    // ESLint does not count a JSX tag as a use of its component.
     files: ["**/*.jsx"],
     languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } },
-    rules: { "no-unused-vars": ["error", { varsIgnorePattern: "^[A-Z]" }] },
   },
   {
     files: ["app/tests/clients/pages/webmcp-types.js"],

@@ -12,7 +12,7 @@ jobs:
   build:
     runs-on: ubuntu-24.04
     # The oldest system that the packages support.
-    container: rust:1.95-bookworm
+    container: rust:1.100-bookworm
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"

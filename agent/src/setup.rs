@@ -126,7 +126,7 @@ impl Setup {
                 && function.arguments_value()["query"].is_string()
         });
         let cause = || format!("{} answered, but did not call the tool.", choice.name).into();
-        called.then_some(()).ok_or_else(cause)
+        called.ok_or_else(cause)
     }
 
     fn send(&self, event: SetupEvent) {

@@ -1,11 +1,11 @@
-// The three ways to drive a browser, behind one interface: `visit`, `addTab`, `call`, `list`, `close`.
+// The three ways to drive a browser, behind one interface: `visit`, `addTab`, `call` and `list`.
 
 import { execSync } from "node:child_process";
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { Channel, Program } from "./processes.js";
 
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const inProject = (path) => join(import.meta.dirname, "../..", path);
 export const WRYBILL = process.env.WRYBILL ?? inProject("target/release/wrybill");
 export const CHROMIUM = String(
   execSync("command -v chromium || command -v chromium-browser"),
@@ -34,7 +34,7 @@ const PIPE = "--remote-debugging-pipe";
 /** Wrybill with one page open, and nothing driving it. */
 export function wrybillAt(url, env) {
   const program = new Program(() => [WRYBILL, "--headless", url], { env });
-  return { close: () => (program.child.kill(), program.finish()) };
+  return { [Symbol.asyncDispose]: () => (program.child.kill(), program.finish()) };
 }
 
 /** The same for Chromium. With no session attached, DevTools does not watch the page's calls. */
@@ -42,7 +42,7 @@ export function chromiumAt(url) {
   const program = new Program((home) => [...chromiumIn(home), "--headless", PIPE, url], {
     pipes: 2,
   });
-  return { close: () => (program.child.kill(), program.finish()) };
+  return { [Symbol.asyncDispose]: () => (program.child.kill(), program.finish()) };
 }
 
 export function wrybill({ screen } = {}) {
@@ -88,7 +88,7 @@ async function overMcp(program) {
     },
     list: async () =>
       (await command("list_webmcp_tools", { pageId: 1 })).split("\nname=").length - 1,
-    close: () => (program.child.stdin.end(), program.finish()),
+    [Symbol.asyncDispose]: () => (program.child.stdin.end(), program.finish()),
   };
 }
 
@@ -146,6 +146,9 @@ export async function chromium({ screen } = {}) {
       await Promise.all([send("WebMCP.disable"), send("WebMCP.enable")]);
       return listed;
     },
-    close: () => (channel.request("Browser.close").catch(() => {}), program.finish()),
+    [Symbol.asyncDispose]: () => (
+      channel.request("Browser.close").catch(() => {}),
+      program.finish()
+    ),
   };
 }

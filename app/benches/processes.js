@@ -78,7 +78,7 @@ export async function desktop() {
   return {
     env: { DISPLAY: `:${String(number).trim()}` },
     memory: () => server.memory(),
-    close: () => (server.child.kill(), server.finish()),
+    [Symbol.asyncDispose]: () => (server.child.kill(), server.finish()),
   };
 }
 

@@ -32,22 +32,10 @@ async function repeat(count, action, check) {
   return warmMedian(times);
 }
 
-async function using(starting, work) {
-  const resource = await starting;
-  try {
-    return await work(resource);
-  } finally {
-    await resource.close();
-  }
+async function settleOnEcho(browser) {
+  await browser.visit(ECHO);
+  await pause(SETTLING_MS);
 }
-
-/** Gives `work` a browser that has settled on a page. */
-const onPage = (launch, url, work) =>
-  using(launch(), async (browser) => {
-    await browser.visit(url);
-    await pause(SETTLING_MS);
-    return work(browser);
-  });
 
 /** Runs a command of the real binary, and gives what it prints. */
 async function command(args) {
@@ -59,33 +47,34 @@ async function command(args) {
   return { output, elapsed };
 }
 
-async function firstResult(browser) {
+export async function launchHeadless(launch) {
+  await using browser = await launch();
   await browser.visit(ECHO);
   assert.deepEqual(await browser.call("echo", { n: 1 }), { n: 1 });
-  return performance.now() - browser.program.started;
+  return [performance.now() - browser.program.started];
 }
 
-export const launchHeadless = (launch) => using(launch(), async (it) => [await firstResult(it)]);
+export async function launchWindow(launch) {
+  await using screen = await desktop();
+  return await launchHeadless(() => launch({ screen }));
+}
 
-export const launchWindow = (launch) =>
-  using(desktop(), (screen) => launchHeadless(() => launch({ screen })));
+export async function memoryHeadless(launch) {
+  await using browser = await launch();
+  await settleOnEcho(browser);
+  return [browser.program.memory()];
+}
 
-export const memoryHeadless = (launch) => onPage(launch, ECHO, (it) => [it.program.memory()]);
-
-export const memoryWindow = (launch) =>
-  using(desktop(), (screen) =>
-    onPage(
-      () => launch({ screen }),
-      ECHO,
-      async (browser) => {
-        const weigh = () => browser.program.memory() + screen.memory();
-        const one = weigh();
-        for (let tabs = 1; tabs < 10; tabs++) await browser.addTab(ECHO);
-        await pause(SETTLING_MS);
-        return [one, weigh()];
-      },
-    ),
-  );
+export async function memoryWindow(launch) {
+  await using screen = await desktop();
+  await using browser = await launch({ screen });
+  await settleOnEcho(browser);
+  const weigh = () => browser.program.memory() + screen.memory();
+  const one = weigh();
+  for (let tabs = 1; tabs < 10; tabs++) await browser.addTab(ECHO);
+  await pause(SETTLING_MS);
+  return [one, weigh()];
+}
 
 /** @typedef {{tool: "echo" | "text", n: number, count: number}} Series */
 
@@ -93,15 +82,16 @@ const checkOutput = ({ tool, n }, output) =>
   assert.equal(tool === "echo" ? output.n : output.length, n);
 
 /** @param {Series[]} series */
-export const calls = (launch, series) =>
-  onPage(launch, ECHO, async (browser) => {
-    const medians = [];
-    for (const one of series) {
-      const call = () => browser.call(one.tool, { n: one.n });
-      medians.push(await repeat(one.count, call, (output) => checkOutput(one, output)));
-    }
-    return medians;
-  });
+export async function calls(launch, series) {
+  await using browser = await launch();
+  await settleOnEcho(browser);
+  const medians = [];
+  for (const one of series) {
+    const call = () => browser.call(one.tool, { n: one.n });
+    medians.push(await repeat(one.count, call, (output) => checkOutput(one, output)));
+  }
+  return medians;
+}
 
 /**
  * The durations that `wrybill ask` reports, each from before the gate until the result is back.
@@ -121,26 +111,27 @@ export async function agentCalls(series) {
   return medians;
 }
 
-export const lists = (launch) =>
-  using(launch(), async (browser) => {
-    const medians = [];
-    for (const [path, n] of [
-      ["tools", 10],
-      ["tools", 1000],
-      ["frames", 50],
-    ]) {
-      await browser.visit(`${ORIGIN}/${path}?n=${n}`);
-      await pause(SETTLING_MS / 2);
-      const list = () => browser.list({ inFrames: path === "frames" });
-      medians.push(await repeat(30, list, (listed) => assert.equal(listed, n)));
-    }
-    return medians;
-  });
+export async function lists(launch) {
+  await using browser = await launch();
+  const medians = [];
+  for (const [path, n] of [
+    ["tools", 10],
+    ["tools", 1000],
+    ["frames", 50],
+  ]) {
+    await browser.visit(`${ORIGIN}/${path}?n=${n}`);
+    await pause(SETTLING_MS / 2);
+    const list = () => browser.list({ inFrames: path === "frames" });
+    medians.push(await repeat(30, list, (listed) => assert.equal(listed, n)));
+  }
+  return medians;
+}
 
 /** The figures that a page in `pages/` reports for these jobs. */
 export async function inPage(open, side, page, jobs) {
   const report = nextReport(`${side}`);
-  const times = await using(open(`${ORIGIN}/${page}?side=${side}`), () => report);
+  await using browser = open(`${ORIGIN}/${page}?side=${side}`);
+  const times = await report;
   return jobs.map((job) => times[job] ?? assert.fail(`${page} has no job ${job}`));
 }
 
@@ -157,13 +148,13 @@ export async function smokeRun() {
 }
 
 /** As in a smoke run, each case gets a page with fresh storage. */
-export const smokeSteps = (launch) =>
-  using(launch(), async (browser) => {
-    for (let n = 0; n < SMOKE_CASES; n++) {
-      const pages = await browser.command("new_page", { url: ECHO, isolatedContext: `case${n}` });
-      const pageId = Number(/^(\d+): .*\[selected\]/m.exec(pages)[1]);
-      assert.deepEqual(await browser.call("echo", { n }, pageId), { n });
-      await browser.command("close_page", { pageId });
-    }
-    return [performance.now() - browser.program.started];
-  });
+export async function smokeSteps(launch) {
+  await using browser = await launch();
+  for (let n = 0; n < SMOKE_CASES; n++) {
+    const pages = await browser.command("new_page", { url: ECHO, isolatedContext: `case${n}` });
+    const pageId = Number(/^(\d+): .*\[selected\]/m.exec(pages)[1]);
+    assert.deepEqual(await browser.call("echo", { n }, pageId), { n });
+    await browser.command("close_page", { pageId });
+  }
+  return [performance.now() - browser.program.started];
+}

@@ -105,7 +105,7 @@ impl FrameTree {
 
     /// Every document in tree order, with its depth.
     pub fn in_order(&self) -> Vec<(&Document, usize)> {
-        self.top().map_or_else(Vec::new, |top| self.descend(top.id))
+        self.top().map_or_default(|top| self.descend(top.id))
     }
 
     fn descend(&self, root: DocumentId) -> Vec<(&Document, usize)> {

@@ -50,8 +50,8 @@ impl TestRenderer for Rasteriser {
             };
             let clip = (clipped.clip_rect * scale).intersect(screen);
             let texture = &self.textures[&mesh.texture_id];
-            for corners in mesh.indices.chunks_exact(3) {
-                let triangle = [0, 1, 2].map(|corner| mesh.vertices[corners[corner] as usize]);
+            for corners in mesh.indices.as_chunks::<3>().0 {
+                let triangle = corners.map(|corner| mesh.vertices[corner as usize]);
                 fill(&mut canvas, clip, texture, triangle, scale);
             }
         }

@@ -1,5 +1,7 @@
 //! The list of tools, and running one by hand.
 
+use std::assert_matches;
+
 use agent::protocol::{CallRecord, Caller};
 use agent::{Command, Event};
 use agent_panel::Errand;
@@ -148,7 +150,5 @@ fn a_tool_says_where_it_was_registered_and_a_form_can_be_pointed_out() {
     rig.click("Tool subscribe");
     assert!(rig.shows("form#news"));
     rig.click("Show on the page");
-    assert!(
-        matches!(&rig.errands()[..], [Errand::Highlight(it)] if it.definition.name == "subscribe")
-    );
+    assert_matches!(&rig.errands()[..], [Errand::Highlight(it)] if it.definition.name == "subscribe");
 }

@@ -1,5 +1,6 @@
 //! One request to a model and its streamed reply. The wire formats are rig-core's.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::TryStreamExt;
@@ -134,9 +135,10 @@ impl Model {
             Some(ToolDefinition::new(name, &tool.description, parameters))
         });
         let mut request = CompletionRequest::new(Message::system(&prompt.system))
-            .tools(tools.collect())
+            .tools(tools)
             .additional_params(self.parameters.clone());
-        request.chat_history.extend_from_slice(&prompt.messages);
+        let messages = prompt.messages.iter().cloned();
+        request.chat_history.extend(messages.map(Arc::new));
         request
     }
 }

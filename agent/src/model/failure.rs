@@ -1,7 +1,7 @@
 //! Turns what went wrong with a model's server into one line, and into what to do about it.
 
 use std::error::Error;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use rig_core::ProviderError;
 use serde_json::Value;
@@ -77,7 +77,7 @@ impl Server {
         let kind = match status {
             _ if TOO_LONG.iter().any(|it| lowercase.contains(it)) => FailureKind::TooLong,
             Some(413) => FailureKind::TooLong,
-            Some(429 | 500..) => FailureKind::Busy(retry_after(error)),
+            Some(429 | 500..) => FailureKind::Busy(error.report().retry_after(SystemTime::now())),
             Some(400 | 422) => FailureKind::BadRequest,
             None if response.is_retryable() => FailureKind::Busy(None),
             _ => FailureKind::Other,
@@ -107,11 +107,6 @@ fn message_in(body: &str) -> String {
     let places = ["/error/message", "/0/error/message", "/error", "/message"];
     let message = places.iter().find_map(|it| json.pointer(it)?.as_str());
     message.unwrap_or(body).trim().into()
-}
-
-fn retry_after(error: &ProviderError) -> Option<Duration> {
-    let header = error.provider_response_headers()?.get("retry-after")?;
-    header.to_str().ok()?.parse().ok().map(Duration::from_secs)
 }
 
 fn root_cause(mut error: &dyn Error) -> String {

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use rig_core::{ProviderError, http_client};
+use futures::TryFutureExt;
+use rig_core::ProviderError;
 use rig_reqwest::reqwest;
 use serde_json::{Value, json};
 
@@ -21,11 +22,10 @@ impl Server {
         model: &str,
         timeout: Duration,
     ) -> Result<usize, Failure> {
-        let show = async {
-            let response = self.post("show", model).await?;
-            response.json::<Value>().await.map_err(transport)
-        };
-        let facts = self.within(timeout, show).await?;
+        let response = self.post("show", model, timeout).await?;
+        let facts: Value = self
+            .within(timeout, response.json().map_err(transport))
+            .await?;
         let capabilities = facts["capabilities"].as_array();
         if capabilities.is_some_and(|all| all.iter().all(|it| it != "tools")) {
             return Err(format!("{model} cannot call tools. Choose another model.").into());
@@ -42,10 +42,10 @@ impl Server {
         timeout: Duration,
         progress: impl Fn(Pull),
     ) -> Result<(), Failure> {
-        let mut response = self.within(timeout, self.post("pull", model)).await?;
+        let mut response = self.post("pull", model, timeout).await?;
         let mut unread = Vec::new();
         loop {
-            let chunk = async { response.chunk().await.map_err(transport) };
+            let chunk = response.chunk().map_err(transport);
             let Some(chunk) = self.within(timeout, chunk).await? else {
                 return Err(self.says("broke off the download").into());
             };
@@ -68,22 +68,29 @@ impl Server {
         }
     }
 
-    async fn post(&self, route: &str, model: &str) -> Result<reqwest::Response, ProviderError> {
+    async fn post(
+        &self,
+        route: &str,
+        model: &str,
+        timeout: Duration,
+    ) -> Result<reqwest::Response, Failure> {
         let mut request = self.http.post(format!("{}/api/{route}", self.base()));
         if let Some(key) = &self.key {
             request = request.bearer_auth(key.expose());
         }
-        let response = request.json(&json!({ "model": model })).send().await;
-        let response = response.map_err(transport)?;
+        let response = request.json(&json!({ "model": model })).send();
+        let response = self.within(timeout, response.map_err(transport)).await?;
         let status = response.status();
         if status.is_success() {
             return Ok(response);
         }
-        let body = response.text().await.map_err(transport)?;
-        Err(ProviderError::from_http_response(status, body))
+        let body = self
+            .within(timeout, response.text().map_err(transport))
+            .await?;
+        Err(self.explain(&ProviderError::from_http_response(status, body)))
     }
 }
 
 fn transport(error: reqwest::Error) -> ProviderError {
-    ProviderError::from_transport_error(http_client::Error::instance(error))
+    ProviderError::from_transport_error(rig_reqwest::from_reqwest(error))
 }

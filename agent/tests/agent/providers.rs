@@ -1,5 +1,6 @@
 //! Every provider, against a server that speaks its wire format and refuses what it refuses.
 
+use std::assert_matches;
 use std::time::Duration;
 
 use crate::support::*;
@@ -118,7 +119,7 @@ fn a_tool_that_the_server_still_refuses_is_set_aside() {
         session.chat("Search", &[]);
         let request = session.last_request();
         assert!(request.tool("get_product").is_none() && request.tool("search").is_some());
-        assert!(matches!(session.notices()[..], [Notice::SetAside { .. }]));
+        assert_matches!(session.notices()[..], [Notice::SetAside { .. }]);
     }
 }
 
@@ -184,13 +185,21 @@ fn a_busy_server_is_retried_a_few_times() {
         let busy = |status| Reply::error(status, "Busy");
         let mut script = vec![busy(429).with_header("retry-after", "0"), busy(503), done()];
         script.extend([500, 502, 529, 500].map(busy));
-        script.push(busy(429).with_header("retry-after", "3600"));
+        let waits = [
+            busy(429).with_header("retry-after", "3600"),
+            busy(429).with_header("retry-after", "Fri, 01 Jan 2100 00:00:00 GMT"),
+            Reply::error(429, "Please try again in 6m0s"),
+        ];
+        script.extend(waits);
         let mut session = on(wire, shop(), script);
         session.chat("Hello", &[]);
         assert_eq!(session.notices().len(), 2);
         assert!(session.failure("Again").ends_with("answered 500: Busy."));
-        assert!(session.failure("Again").ends_with("answered 429: Busy."));
-        assert_eq!(session.server.requests().len(), 8);
+        for message in ["Busy.", "Busy.", "Please try again in 6m0s."] {
+            let failure = session.failure("Again");
+            assert!(failure.ends_with(&format!("answered 429: {message}")));
+        }
+        assert_eq!(session.server.requests().len(), 10);
     }
 }
 

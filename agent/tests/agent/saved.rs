@@ -49,6 +49,39 @@ fn a_reopened_chat_has_its_thread_and_history_but_no_key() {
     assert_eq!(second.view.chats.len(), 1);
 }
 
+/// A reply is stored as rig-core serialises it, which an upgrade of that crate could change.
+#[test]
+fn chats_stored_in_format_1_go_on_with_every_provider() {
+    let chats: serde_json::Value = serde_json::from_str(include_str!("chats-v1.json")).unwrap();
+    for wire in Wire::ALL {
+        let store = Arc::<MemoryStore>::default();
+        let summary = ChatSummary {
+            id: ChatId(1),
+            title: "Find a hat".into(),
+            updated: 0,
+        };
+        let body = chats[format!("{wire:?}")].to_string();
+        store.save_chat(&summary, &body).unwrap();
+        let config = Config {
+            store,
+            ..Config::on(wire)
+        };
+        let mut session = config.start(shop(), ModelServer::script([done()]));
+        reopen(&mut session, summary.id);
+        assert_eq!(session.view.thread.len(), 4, "{wire:?}");
+        session.chat("Thanks", &[]);
+        let request = session.last_request();
+        assert_eq!(request.last_data().unwrap()[0]["name"], "Red hat");
+        let signature = match wire {
+            Wire::Anthropic => "unbound",
+            Wire::Gemini => "c2lnbmVk",
+            Wire::OpenAiResponses => "sealed",
+            Wire::OpenAiChat | Wire::Ollama => "tool_calls",
+        };
+        assert!(request.body.to_string().contains(signature), "{wire:?}");
+    }
+}
+
 #[test]
 fn a_reopened_chat_still_holds_its_content_but_not_its_approvals() {
     let store = Arc::default();

@@ -1,5 +1,6 @@
 //! Finding, fetching, testing and choosing a model.
 
+use std::assert_matches;
 use std::sync::Arc;
 
 use agent::view::Task;
@@ -92,7 +93,7 @@ fn a_stored_key_is_used_until_it_is_forgotten() {
             SetupCommand::ForgetKey(endpoint),
             is_discovered,
         );
-        assert!(matches!(list(&mut session), Task::Failed(cause) if cause.contains("needs a key")));
+        assert_matches!(list(&mut session), Task::Failed(cause) if cause.contains("needs a key"));
     }
 }
 

@@ -45,7 +45,7 @@ impl Consent {
         call: DirectCall,
         request: &CallToolRequestParams,
         context: &RequestContext<RoleServer>,
-    ) -> Result<Arc<Outcome>, InputRequiredResult> {
+    ) -> Result<Arc<Outcome>, Box<InputRequiredResult>> {
         let tool = call.tool.id;
         let mut unanswered = None;
         let slot = &mut unanswered;
@@ -63,7 +63,7 @@ impl Consent {
             }
             let answer = self.answer_in(request, tool, &card).await;
             if answer.is_none() {
-                *slot = Some(self.pose(tool, card).await);
+                *slot = Some(Box::new(self.pose(tool, card).await));
             }
             answer
         };

@@ -133,7 +133,7 @@ impl Server {
             None => word(&*self.road.call(call).await).into(),
             Some(consent) => match consent.call(&self.road, call, &request, context).await {
                 Ok(outcome) => word(&outcome).into(),
-                Err(question) => question.into(),
+                Err(question) => (*question).into(),
             },
         })
     }

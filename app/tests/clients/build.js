@@ -1,13 +1,12 @@
 // Bundles each file in pages/ into one self-contained HTML page in target/clients/.
 
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { parse } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join, parse } from "node:path";
 import { build } from "esbuild";
 import { declaredMembers } from "./declared-members.js";
 
-const sources = fileURLToPath(new URL("pages/", import.meta.url));
-const output = fileURLToPath(new URL("../../../target/clients/", import.meta.url));
+const sources = join(import.meta.dirname, "pages/");
+const output = join(import.meta.dirname, "../../../target/clients/");
 
 const { outputFiles } = await build({
   entryPoints: readdirSync(sources).map((file) => sources + file),

@@ -1,21 +1,22 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import ts from "typescript";
+import { fileURLToPath } from "node:url";
+import { isInterfaceDeclaration, ModifierFlags, SyntaxKind } from "typescript/ast";
+import { API } from "typescript/sync";
 
 /** What webmcp-types declares, as `{interface: {member: "method" | "readonly" | "writable"}}`. */
 export function declaredMembers() {
-  const path = createRequire(import.meta.url).resolve("webmcp-types/index.d.ts");
-  const source = ts.createSourceFile(path, readFileSync(path, "utf8"), ts.ScriptTarget.Latest);
+  const path = fileURLToPath(import.meta.resolve("webmcp-types/index.d.ts"));
+  using compiler = new API();
+  using parsed = compiler.createSourceFileFromFile(path);
   const interfaces = {};
-  ts.forEachChild(source, function visit(node) {
-    if (!ts.isInterfaceDeclaration(node)) return ts.forEachChild(node, visit);
-    const members = node.members.map((member) => [member.name.text, kindOf(member)]);
+  parsed.sourceFile.forEachChild(function visit(node) {
+    if (!isInterfaceDeclaration(node)) return node.forEachChild(visit);
+    const members = Array.from(node.members, (member) => [member.name.text, kindOf(member)]);
     interfaces[node.name.text] = Object.fromEntries(members);
   });
   return interfaces;
 }
 
-function kindOf(member) {
-  if (ts.isMethodSignature(member)) return "method";
-  return ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Readonly ? "readonly" : "writable";
+function kindOf({ kind, modifierFlags }) {
+  if (kind === SyntaxKind.MethodSignature) return "method";
+  return modifierFlags & ModifierFlags.Readonly ? "readonly" : "writable";
 }

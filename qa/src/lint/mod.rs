@@ -123,7 +123,7 @@ pub fn findings(page: &PageSummary, forms: &[FormFacts], providers: &[Provider])
     check_page(page, &top_forms, &mut found);
     names::check(page, &mut found);
     for frame in &page.frames {
-        let forms = forms_in(Some(frame.document).filter(|_| frame.depth > 0));
+        let forms = forms_in((frame.depth > 0).then_some(frame.document));
         for tool in &frame.tools {
             let place = Place::of_tool(frame, tool);
             wording::check(&tool.definition, &place, &mut found);

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use agent::text::reveal;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use serde_json::Value;
 use webmcp::Status;
 
@@ -17,7 +17,7 @@ use crate::run::{Line, Trial, Verdict};
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
-fn page(command: &str, passed: bool, headline: &str, facts: &[String], body: Markup) -> Markup {
+fn page(command: &str, passed: bool, headline: &str, facts: &[String], body: Html) -> Html {
     let verdict = if passed {
         Verdict::Passed
     } else {
@@ -31,7 +31,7 @@ fn page(command: &str, passed: bool, headline: &str, facts: &[String], body: Mar
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (headline) " · wrybill " (command) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("style.css"))) }
             }
             body {
                 header {
@@ -45,7 +45,7 @@ fn page(command: &str, passed: bool, headline: &str, facts: &[String], body: Mar
     }
 }
 
-fn mark(verdict: Verdict) -> Markup {
+fn mark(verdict: Verdict) -> Html {
     let sign = match verdict {
         Verdict::Passed => "✓",
         Verdict::Failed => "✕",
@@ -55,7 +55,7 @@ fn mark(verdict: Verdict) -> Markup {
     html! { span.mark.(verdict) role="img" aria-label=(verdict) { (sign) } }
 }
 
-fn screenshot(png: &Option<Vec<u8>>) -> Markup {
+fn screenshot(png: &Option<Vec<u8>>) -> Html {
     html! {
         @if let Some(png) = png {
             // Focus enlarges it, with no script.
@@ -64,7 +64,7 @@ fn screenshot(png: &Option<Vec<u8>>) -> Markup {
     }
 }
 
-pub fn check(report: &CheckReport) -> Markup {
+pub fn check(report: &CheckReport) -> Html {
     let threshold = report
         .fail_on
         .map_or("never fails".into(), |least| format!("fails on {least}"));
@@ -82,7 +82,7 @@ pub fn check(report: &CheckReport) -> Markup {
     page("check", report.passed, &report.headline(), &facts, body)
 }
 
-fn checked_page(checked: &CheckedPage, fail_on: Option<Severity>) -> Markup {
+fn checked_page(checked: &CheckedPage, fail_on: Option<Severity>) -> Html {
     let failed = checked.findings.iter().any(|it| it.fails(fail_on));
     html! {
         details.card open[!checked.findings.is_empty()] {
@@ -111,7 +111,7 @@ fn checked_page(checked: &CheckedPage, fail_on: Option<Severity>) -> Markup {
     }
 }
 
-pub fn eval(report: &EvalReport) -> Markup {
+pub fn eval(report: &EvalReport) -> Html {
     let mut cases: Vec<_> = report.cases.iter().collect();
     cases.sort_by_key(|case| Reverse(case.verdict));
     let facts = [
@@ -127,7 +127,7 @@ pub fn eval(report: &EvalReport) -> Markup {
     page("eval", report.passed, &report.headline(), &facts, body)
 }
 
-fn models(summaries: &[Summary]) -> Markup {
+fn models(summaries: &[Summary]) -> Html {
     let rate = |rate: Rate| {
         html! {
             td {
@@ -158,7 +158,7 @@ fn models(summaries: &[Summary]) -> Markup {
     }
 }
 
-fn case(case: &CaseResult, summaries: &[Summary]) -> Markup {
+fn case(case: &CaseResult, summaries: &[Summary]) -> Html {
     let first_bad = case
         .trials
         .iter()
@@ -199,7 +199,7 @@ fn case(case: &CaseResult, summaries: &[Summary]) -> Markup {
     }
 }
 
-fn trial(trial: &Trial) -> Markup {
+fn trial(trial: &Trial) -> Html {
     html! {
         @for problem in &trial.score.problems { p.problem.(trial.verdict) { (problem) } }
         div.beside {
@@ -209,7 +209,7 @@ fn trial(trial: &Trial) -> Markup {
     }
 }
 
-fn line(line: &Line) -> Markup {
+fn line(line: &Line) -> Html {
     let said = |who: &str, text: &str| html! { li { span.who { (who) } p.said dir="auto" { (reveal(text)) } } };
     match line {
         Line::User { text } => said("User", text),

@@ -157,7 +157,7 @@ fn check_conversation(messages: &[Message]) -> Checked {
 }
 
 fn require(holds: bool, message: impl Into<String>) -> Checked {
-    holds.then_some(()).ok_or_else(|| message.into())
+    holds.ok_or_else(|| message.into())
 }
 
 /// Up to 64 letters, digits and characters from `others`.

@@ -1,5 +1,6 @@
 //! Documents that say nothing until they need WebMCP.
 
+use std::assert_matches;
 use std::time::UNIX_EPOCH;
 
 use serde_json::json;
@@ -116,10 +117,7 @@ fn a_list_waits_for_no_parent_of_sleepers() {
     rig.adopt(1, 2, 7, "");
     rig.report(2, 3, ORIGINS[1], 1, "");
     let answer = rig.say(1, json!({ "list": { "key": 1, "fromOrigins": [] } }));
-    assert!(matches!(
-        answer,
-        [Effect::Send(Token(1), ToFrame::Listed { .. })]
-    ));
+    assert_matches!(answer, [Effect::Send(Token(1), ToFrame::Listed { .. })]);
 }
 
 #[test]

@@ -5,8 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
-use zbus::blocking::{Connection, Proxy, connection};
-use zbus::zvariant::OwnedObjectPath;
+use zbus::{Connection, OwnedObjectPath, Proxy, block_on, connection, proxy};
 
 use super::{Desktop, Running, Wrybill, eventually, until};
 
@@ -51,12 +50,17 @@ impl Session {
         let address = address.trim().to_owned();
 
         let session = connect(&address);
-        let launcher =
-            |interface| Proxy::new(&session, "org.a11y.Bus", "/org/a11y/bus", interface).unwrap();
-        let reader: String = launcher("org.a11y.Bus").call("GetAddress", &()).unwrap();
-        launcher("org.a11y.Status")
-            .set_property("IsEnabled", true)
-            .unwrap();
+        let launcher = |interface| {
+            block_on(Proxy::new(
+                &session,
+                "org.a11y.Bus",
+                "/org/a11y/bus",
+                interface,
+            ))
+            .unwrap()
+        };
+        let reader: String = block_on(launcher("org.a11y.Bus").call("GetAddress", &())).unwrap();
+        block_on(launcher("org.a11y.Status").set_property("IsEnabled", true)).unwrap();
         Self {
             desktop: Desktop::new(),
             home,
@@ -81,10 +85,9 @@ impl Session {
             .write_all(b"password")
             .unwrap();
         self.keyring = Some(keyring);
-        let bus = zbus::blocking::fdo::DBusProxy::new(&connect(&self.address)).unwrap();
+        let bus = block_on(zbus::fdo::DBusProxy::new(&connect(&self.address))).unwrap();
         until("the keyring is on the bus", || {
-            bus.name_has_owner("org.freedesktop.secrets".try_into().unwrap())
-                .unwrap()
+            block_on(bus.name_has_owner("org.freedesktop.secrets".try_into().unwrap())).unwrap()
         });
         self
     }
@@ -123,7 +126,7 @@ impl Session {
     pub fn try_press(&self, name: &str) -> bool {
         self.controls(name).any(|node| {
             let action = self.proxy(&node, "org.a11y.atspi.Action");
-            action.call("DoAction", &0).unwrap_or(false)
+            block_on(action.call("DoAction", &0)).unwrap_or(false)
         })
     }
 
@@ -136,9 +139,8 @@ impl Session {
                     self.has_role(node, Role::Entry) || self.has_role(node, Role::Password)
                 };
                 let node = self.controls(name).find(is_field)?;
-                self.proxy(&node, "org.a11y.atspi.Component")
-                    .call("GetExtents", &0_u32)
-                    .ok()
+                let component = self.proxy(&node, "org.a11y.atspi.Component");
+                block_on(component.call("GetExtents", &0_u32)).ok()
             });
         self.desktop
             .click((x + width / 2) as usize, (y + height / 2) as usize);
@@ -147,7 +149,7 @@ impl Session {
     }
 
     fn has_role(&self, node: &Node, role: Role) -> bool {
-        self.proxy(node, ACCESSIBLE).call("GetRole", &()) == Ok(role as u32)
+        block_on(self.proxy(node, ACCESSIBLE).call("GetRole", &())) == Ok(role as u32)
     }
 
     fn controls(&self, name: &str) -> impl Iterator<Item = Node> {
@@ -157,9 +159,8 @@ impl Session {
             .rev()
             .filter(move |(_, it)| it.starts_with(name));
         named.map(|(node, _)| node).filter(|node| {
-            let state = self
-                .proxy(node, ACCESSIBLE)
-                .call::<_, _, Vec<u32>>("GetState", &());
+            let state: zbus::Result<Vec<u32>> =
+                block_on(self.proxy(node, ACCESSIBLE).call("GetState", &()));
             state.is_ok_and(|bits| bits[0] & ENABLED != 0)
         })
     }
@@ -170,25 +171,23 @@ impl Session {
         let (mut pending, mut nodes) = (vec![("org.a11y.atspi.Registry".into(), root)], Vec::new());
         while let Some(node) = pending.pop() {
             let proxy = self.proxy(&node, ACCESSIBLE);
-            let children: Vec<Node> = proxy.call("GetChildren", &()).unwrap_or_default();
+            let children: Vec<Node> = block_on(proxy.call("GetChildren", &())).unwrap_or_default();
             pending.extend(children.into_iter().rev());
-            nodes.push((node, proxy.get_property("Name").unwrap_or_default()));
+            nodes.push((
+                node,
+                block_on(proxy.get_property("Name")).unwrap_or_default(),
+            ));
         }
         nodes
     }
 
     fn proxy(&self, (name, path): &Node, interface: &'static str) -> Proxy<'static> {
-        let builder = zbus::blocking::proxy::Builder::new(&self.reader);
-        let builder = builder
+        let builder = proxy::Builder::new(&self.reader)
             .destination(name.clone())
-            .unwrap()
             .path(path.clone())
-            .unwrap();
-        let builder = builder.interface(interface).unwrap();
-        builder
-            .cache_properties(zbus::proxy::CacheProperties::No)
-            .build()
-            .unwrap()
+            .interface(interface)
+            .cache_properties(proxy::CacheProperties::No);
+        block_on(builder.build()).unwrap()
     }
 }
 
@@ -203,10 +202,7 @@ impl Drop for Session {
 }
 
 fn connect(address: &str) -> Connection {
-    connection::Builder::address(address)
-        .unwrap()
-        .build()
-        .unwrap()
+    block_on(connection::Builder::address(address).build()).unwrap()
 }
 
 /// A program that knows nothing of the user's own session.
