@@ -75,7 +75,7 @@ impl PromptCard {
         takes_keyboard
     }
 
-    /// Undo would bring back what was typed, passwords included.
+    /// egui would keep what was typed in memory for Undo, passwords included.
     fn forget(&mut self, ui: &Ui) {
         for field in std::mem::take(self).fields {
             egui::TextEdit::store_state(ui, field, Default::default());
