@@ -15,6 +15,13 @@
 const BLIND = { looks: 40, pauseMs: 250, afterNodes: 200 };
 /** A document that takes longer than this to parse, or never ends, is looked at as it is. */
 const PARSING_MS = 1000;
+/**
+ * Each element that a script sees costs a wrapper, so this leaves out the commonest that cannot have
+ * a shadow root. It also leaves out forms, whose controls can be named "shadowRoot".
+ */
+const POSSIBLE_HOSTS =
+  ":not(form, a, b, i, em, strong, code, sup, br, img, ul, li, tr, td, th, button, input, label, " +
+  "option, svg, g, path, html, head, meta, link, title, style, script)";
 
 const parentRelay = window === top ? undefined : relayOf(parent);
 
@@ -93,10 +100,10 @@ function checkParsed() {
   clearTimeout(peekTimer);
   isReadable = true;
   if (relay.core) return relay.core.look();
-  const { evaluate, getElementsByTagName } = Document.prototype;
+  const { evaluate, querySelectorAll } = Document.prototype;
   const text = evaluate.call(ownDocument, "string(/)", ownDocument).stringValue;
-  const elements = getElementsByTagName.call(ownDocument, "*");
-  const hasRoots = () => Array.prototype.some.call(elements, (element) => element.shadowRoot);
+  const hosts = () => querySelectorAll.call(ownDocument, POSSIBLE_HOSTS);
+  const hasRoots = () => Array.prototype.some.call(hosts(), (element) => element.shadowRoot);
   if (text.includes(":tool-") || text.includes("modelContext") || hasRoots()) wake();
   else keepLookout();
 }

@@ -14,6 +14,17 @@ test(
   () => isListed("t"),
 ).gives(true);
 
+const HOSTS =
+  "article aside blockquote div footer h1 h2 h3 h4 h5 h6 header main nav p section span my-box";
+const hosted = (host) =>
+  `<${host}><template shadowrootmode=open>${formHtml(host)}</template></${host}>`;
+
+test(
+  "a form in the declarative root of each kind of host",
+  { html: HOSTS.split(" ").map(hosted).join("") },
+  async () => (await listed("my-box"), (await names()).length),
+).gives(HOSTS.split(" ").length);
+
 test(
   "a form in a closed declarative shadow root",
   { html: declared("closed", formHtml("t")) },

@@ -58,14 +58,10 @@ function suspectShadowRoots() {
   changed();
 }
 
-/** @param {Node} root */
+/** @param {ParentNode} root */
 function findShadowRoots(root) {
-  /** @type {TreeWalker} */
-  const walker = invoke(ownDocument, "createTreeWalker", root, NodeFilter.SHOW_ELEMENT);
-  for (let node; (node = walker.nextNode());) {
-    const { shadowRoot } = /** @type {Element} */ (node);
-    // A form's control can be named "shadowRoot".
-    if (shadowRoot?.nodeType !== Node.DOCUMENT_FRAGMENT_NODE) continue;
+  for (const { shadowRoot } of selectAll(root, POSSIBLE_HOSTS)) {
+    if (!shadowRoot) continue;
     takeRoot(shadowRoot);
     findShadowRoots(shadowRoot);
   }
