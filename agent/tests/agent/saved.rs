@@ -14,6 +14,17 @@ fn launch(store: &Arc<MemoryStore>, page: Site, script: Vec<Reply>) -> Session {
     config.start(page, ModelServer::script(script))
 }
 
+fn store_holding(body: &str) -> (Arc<MemoryStore>, ChatId) {
+    let store = Arc::<MemoryStore>::default();
+    let summary = ChatSummary {
+        id: ChatId(1),
+        title: "Old".into(),
+        updated: 0,
+    };
+    store.save_chat(&summary, body).unwrap();
+    (store, summary.id)
+}
+
 fn reopen(session: &mut Session, id: ChatId) {
     session.agent.send(Command::OpenChat(id));
     session.until(|view| view.chat == Some(id));
@@ -54,20 +65,13 @@ fn a_reopened_chat_has_its_thread_and_history_but_no_key() {
 fn chats_stored_in_format_1_go_on_with_every_provider() {
     let chats: serde_json::Value = serde_json::from_str(include_str!("chats-v1.json")).unwrap();
     for wire in Wire::ALL {
-        let store = Arc::<MemoryStore>::default();
-        let summary = ChatSummary {
-            id: ChatId(1),
-            title: "Find a hat".into(),
-            updated: 0,
-        };
-        let body = chats[format!("{wire:?}")].to_string();
-        store.save_chat(&summary, &body).unwrap();
+        let (store, id) = store_holding(&chats[format!("{wire:?}")].to_string());
         let config = Config {
             store,
             ..Config::on(wire)
         };
         let mut session = config.start(shop(), ModelServer::script([done()]));
-        reopen(&mut session, summary.id);
+        reopen(&mut session, id);
         assert_eq!(session.view.thread.len(), 4, "{wire:?}");
         session.chat("Thanks", &[]);
         let request = session.last_request();
@@ -149,16 +153,10 @@ fn a_chat_that_cannot_be_read_is_reported_and_the_open_one_kept() {
         ("{\"version\":2}", "another version"),
         ("{", "cannot be read"),
     ] {
-        let store = Arc::<MemoryStore>::default();
-        let summary = ChatSummary {
-            id: ChatId(1),
-            title: "Old".into(),
-            updated: 0,
-        };
-        store.save_chat(&summary, body).unwrap();
+        let (store, id) = store_holding(body);
         let mut session = launch(&store, shop(), vec![done()]);
         session.chat("Hello", &[]);
-        session.agent.send(Command::OpenChat(summary.id));
+        session.agent.send(Command::OpenChat(id));
         session.until(|view| view.store_error.is_some());
         assert!(session.view.store_error.unwrap().contains(cause));
         assert_eq!(session.view.thread.len(), 2);
